@@ -1,0 +1,49 @@
+project('gallite', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'b_ndebug=if-release'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DGIR_CHECKED=@0@'.format(get_option('checked').to_int()),
+  # Constants must fold to the same bits on every host, with or without fused multiply-add.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-Wshadow', '-Wvla', '-Wmissing-prototypes', '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+includes = include_directories('include', 'src')
+library_deps = [cc.find_library('m'), dependency('libxxhash').partial_dependency(compile_args: true)]
+library_sources = []
+
+# Each folder may use only those before it: see docs/architecture.md.
+subdir('src/util')
+subdir('src/ir')
+subdir('src/spirv')
+subdir('src/tgsi')
+subdir('src/glsl')
+subdir('src/vec4')
+subdir('src/lima_pp')
+subdir('src/api')
+subdir('src/model')
+subdir('src/check')
+
+# Everything, with its private symbols, for the command and the tests.
+internal = declare_dependency(
+  link_with: static_library('gallite-internal', library_sources,
+    include_directories: includes,
+    dependencies: library_deps,
+    gnu_symbol_visibility: 'hidden',
+  ),
+  include_directories: includes,
+  dependencies: library_deps,
+)
+
+subdir('src/cli')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,5 @@
+library_sources += files(
+  'arena.c',
+  'diag.c',
+  'text.c',
+)

@@ -1,0 +1,6 @@
+foreach name : [
+  'util',
+]
+  test(name, executable(name, name + '.c', dependencies: [internal, cmocka]),
+    env: test_env, suite: 'unit', protocol: 'exitcode')
+endforeach
