@@ -1,0 +1,6 @@
+library_sources += files(
+  'decode.c',
+  'encode.c',
+  'fields.c',
+  'isa.c',
+)
