@@ -1,4 +1,8 @@
 cmocka = dependency('cmocka')
-test_env = {'GALLITE_SOURCE_DIR': meson.project_source_root()}
+test_env = {
+  'GALLITE_SOURCE_DIR': meson.project_source_root(),
+  'GALLITE_SHARED': get_option('shared'),
+}
 
 subdir('unit')
+subdir('utgard')

@@ -1,6 +1,10 @@
 library_sources += files(
+  'asm.c',
+  'asm_unit.c',
   'decode.c',
+  'disasm.c',
   'encode.c',
   'fields.c',
   'isa.c',
+  'scan.c',
 )

@@ -1,0 +1,7 @@
+/* Parses what follows a unit's name in a statement, for every unit but the branch. */
+#pragma once
+
+#include "lima_pp/isa/scan.h"
+
+void pp_parse_unit(struct pp_scanner *s, struct pp_instr *instr, enum pp_unit unit);
+struct pp_src pp_parse_scalar(struct pp_scanner *s);

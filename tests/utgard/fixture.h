@@ -1,0 +1,93 @@
+/* What the tests of the instruction set and of its model share. */
+#pragma once
+
+#include "../unit/test.h"
+
+#include "lima_pp/isa/assembly.h"
+#include "util/bits.h"
+
+struct fixture {
+   struct gir_arena arena;
+   struct gir_diag diag;
+};
+
+static inline int set_up(void **state)
+{
+   struct fixture *f = *state = test_calloc(1, sizeof(*f));
+   f->diag.log.arena = &f->arena;
+   return 0;
+}
+
+static inline int tear_down(void **state)
+{
+   gir_arena_finish(&((struct fixture *)*state)->arena);
+   test_free(*state);
+   return 0;
+}
+
+#define FIXTURE_TEST(name)                 \
+   static void name##_(struct fixture *f); \
+   static void name(void **state)          \
+   {                                       \
+      name##_(*state);                     \
+   }                                       \
+   static void name##_(struct fixture *f)
+#define WITH_FIXTURE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+#define CODE(...)                                                                                 \
+   ((struct pp_code){ (const uint32_t[]){ __VA_ARGS__ }, sizeof((uint32_t[]){ __VA_ARGS__ }) / 4, \
+                      "test" })
+
+/* Programs that Mesa 26.2 compiled. */
+#define TINTED_TEXTURE                                                                      \
+   CODE(0x000217ea, 0x3f003c20, 0x00000000, 0x39001000, 0x00000800, 0x279c9c00, 0xe4000007, \
+        0x80f00430, 0x34000000, 0x00000000)
+#define ALPHA_TEST                                                                          \
+   CODE(0x023811c6, 0x3f003c20, 0x00000000, 0x39001000, 0x00000e4e, 0x000007cf, 0x021b0807, \
+        0x1a440331, 0x000144c0, 0x00000500, 0x00000010, 0x0000001c, 0x00000000, 0x02201023, \
+        0x10000e40, 0x000007cf, 0x00010024, 0x007f0003, 0x00000000, 0x00000000)
+
+/* Single instructions of Mesa's, which announce a successor. */
+#define INVERSE_LENGTH 0x02205486, 0x70003c60, 0x02400900, 0x01c80000, 0x19810000, 0x00080600
+#define ADD_INDEXED_UNIFORM 0x02381204, 0x01140800, 0x279c8400, 0x00001e47
+#define COUNT_AND_LOOP \
+   0x021b2007, 0x00443004, 0x00038000, 0xfffff500, 0x003c002f, 0x00000000, 0x00000000
+#define RELOAD_SELECT_SPILL 0x02309a06, 0xfc000803, 0x00007dff, 0xc80720fc, 0x441ae391, 0x0fffc7e0
+
+/* Gives the diagnostics so far, and forgets them. */
+static inline const char *take_log(struct fixture *f)
+{
+   const char *log = gir_text_string(&f->diag.log);
+   f->diag = (struct gir_diag){ .log.arena = &f->arena };
+   return log;
+}
+
+static inline struct pp_code assemble(struct fixture *f, const char *text)
+{
+   struct pp_code code = { 0 };
+   if (!pp_assemble((struct pp_assembly){ text, strlen(text), "test" }, &f->arena, &code, &f->diag))
+      fail_msg("%s%s", take_log(f), text);
+   return code;
+}
+
+static inline const char *disassemble(struct fixture *f, struct pp_code code)
+{
+   struct gir_text text = { .arena = &f->arena };
+   if (!pp_disassemble(code, &text, &f->diag))
+      fail_msg("%s", take_log(f));
+   return gir_text_string(&text);
+}
+
+static inline void assert_same_code(struct pp_code a, struct pp_code b)
+{
+   assert_int_equal(a.word_count, b.word_count);
+   assert_memory_equal(a.words, b.words, a.word_count * sizeof(uint32_t));
+}
+
+/* xorshift32; the seed is not 0. */
+static inline uint32_t next_random(uint32_t *seed)
+{
+   *seed ^= *seed << 13;
+   *seed ^= *seed >> 17;
+   return *seed ^= *seed << 5;
+}
