@@ -1,0 +1,60 @@
+# Sourced by the other scripts: what each job needs from Debian 12, and how to install and build.
+# Nothing here writes to standard output or reads standard input, which belong to the caller.
+# shellcheck shell=bash
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+
+# need build|test|lint: installs that job's packages, if any is missing.
+need() {
+   local packages package missing=() as_root=()
+   case $1 in
+   build) packages=(meson ninja-build pkg-config gcc g++ libxxhash-dev glslang-dev spirv-headers
+      libcjson-dev) ;;
+   test) packages=(libcmocka-dev piglit spirv-tools glslang-tools python3) ;;
+   lint) packages=(git clang-format clang-tidy shellcheck flake8 mypy) ;;
+   esac
+
+   local installed
+   installed=$(dpkg-query -W -f '${db:Status-Status}:${Package} ' "${packages[@]}" 2>/dev/null || true)
+   for package in "${packages[@]}"; do
+      [[ " $installed" == *" installed:$package "* ]] || missing+=("$package")
+   done
+   ((${#missing[@]})) || return 0
+
+   echo "Installing ${missing[*]}" >&2
+   ((EUID == 0)) || as_root=(sudo)
+   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+   "${apt[@]}" update >&2 </dev/null
+   "${apt[@]}" install --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+   local output
+   output=$("$@" 2>&1 </dev/null) || {
+      echo "$output" >&2
+      return 1
+   }
+}
+
+# configure FOLDER OPTION...: sets a build folder up, unless it already has these options.
+configure() {
+   local folder=$root/$1 again=()
+   shift
+   if [[ -f $folder/build.ninja ]]; then
+      [[ $(cat "$folder/options" 2>/dev/null) != "$*" ]] || return 0
+      again=(--reconfigure)
+   fi
+   quietly meson setup "${again[@]}" "$@" "$folder" "$root"
+   echo "$*" >"$folder/options"
+}
+
+# build FOLDER TARGET OPTION...: the lock lets several scripts start at once.
+build() {
+   mkdir -p "$root/$1"
+   (
+      flock 9
+      configure "$1" "${@:3}"
+      quietly ninja -C "$root/$1" "$2"
+   ) 9>"$root/$1/lock"
+}
