@@ -13,6 +13,8 @@ add_project_arguments(
   '-ffp-contract=off',
   '-fno-math-errno',
   '-Wshadow', '-Wvla', '-Wmissing-prototypes', '-Wno-missing-field-initializers',
+  # GCC raises this for every partly filled array that is passed with its length.
+  cc.get_supported_arguments('-Wno-maybe-uninitialized'),
   language: 'c',
 )
 

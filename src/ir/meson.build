@@ -1,0 +1,18 @@
+library_sources += files(
+  'algebra.c',
+  'alu.c',
+  'blocks.c',
+  'builder.c',
+  'builder_cf.c',
+  'builder_deref.c',
+  'builder_slots.c',
+  'instr.c',
+  'instr_set.c',
+  'intrinsic.c',
+  'live.c',
+  'passes/simplify.c',
+  'rewrite.c',
+  'shader.c',
+  'tex.c',
+  'validate.c',
+)

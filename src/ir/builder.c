@@ -1,0 +1,322 @@
+#include "ir/builder.h"
+
+#include "ir/algebra.h"
+#include "ir/builder_scope.h"
+
+#include <assert.h>
+
+struct gir_builder gir_builder_create(struct gir_shader *shader, uint32_t expected_instrs,
+                                      bool optimize)
+{
+   return (struct gir_builder){
+      .shader = shader,
+      .impl = gir_impl_create(shader->arena, expected_instrs),
+      .optimize = optimize,
+   };
+}
+
+void gir_drop_last_instr(struct gir_impl *impl)
+{
+   const struct gir_instr *last = gir_instr(impl, --impl->instrs.count);
+   impl->srcs.count = last->first_src;
+   impl->words.count = last->first_word;
+}
+
+static unsigned divergence(const struct gir_impl *impl, const struct gir_instr *instr,
+                           const struct gir_src *srcs)
+{
+   if (!instr->num_components)
+      return 0;
+   if (instr->type == GIR_INSTR_INTRINSIC &&
+       gir_intrinsic_infos[instr->op].properties & GIR_DIVERGES)
+      return GIR_DIVERGENT;
+
+   unsigned flags = 0;
+   for (unsigned i = 0; i < instr->num_srcs; i++)
+      flags |= gir_instr(impl, srcs[i].def)->flags;
+   return flags & GIR_DIVERGENT;
+}
+
+struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const struct gir_src *srcs,
+                         const uint32_t *words)
+{
+   if (b->unreachable)
+      return gir_undef(instr.num_components, instr.bit_size);
+
+   instr.loc = b->loc;
+   instr.flags = (instr.flags & ~GIR_DIVERGENT) | divergence(b->impl, &instr, srcs);
+   gir_def def = gir_impl_append(b->shader->arena, b->impl, instr, srcs, words);
+
+   if (b->optimize && gir_instr_can_cse(&instr)) {
+      struct gir_instr_set *set = instr.type == GIR_INSTR_CONST ? &b->constants : &b->visible;
+      gir_def equal = gir_instr_set_add(set, b->shader->arena, b->impl, def);
+      if (equal != def)
+         gir_drop_last_instr(b->impl);
+      def = equal;
+   }
+   return gir_make_src(def, instr.num_components, instr.bit_size);
+}
+
+struct gir_src gir_build_const(struct gir_builder *b, const uint64_t *lanes,
+                               unsigned num_components, unsigned bit_size)
+{
+   /* A splat is always a swizzled scalar, so that equal constants are equal sources. */
+   bool splat = num_components <= GIR_MAX_SWIZZLE;
+   for (unsigned i = 1; i < num_components; i++)
+      splat &= lanes[i] == lanes[0];
+
+   struct gir_instr instr = { GIR_INSTR_CONST, 0, splat ? 1 : num_components, bit_size };
+   uint32_t words[2 * GIR_MAX_COMPONENTS];
+   for (unsigned i = 0; i < instr.num_components; i++) {
+      words[instr.num_words++] = lanes[i];
+      if (bit_size == 64)
+         words[instr.num_words++] = lanes[i] >> 32;
+   }
+   struct gir_src constant = gir_build(b, instr, NULL, words);
+   return splat ? gir_splat(constant, num_components) : constant;
+}
+
+static struct gir_src repeat_lane(struct gir_builder *b, struct gir_src lane, unsigned count)
+{
+   if (count <= GIR_MAX_SWIZZLE)
+      return gir_splat(lane, count);
+
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   for (unsigned i = 0; i < count; i++)
+      lanes[i] = lane;
+   return gir_vec(b, lanes, count);
+}
+
+struct gir_src gir_float_like(struct gir_builder *b, double value, struct gir_src like)
+{
+   uint64_t bits = gir_lane_from_float(value, like.bit_size);
+   return repeat_lane(b, gir_build_const(b, &bits, 1, like.bit_size), like.num_components);
+}
+
+struct gir_src gir_int_like(struct gir_builder *b, int64_t value, struct gir_src like)
+{
+   uint64_t bits = gir_lane_from_int(value, like.bit_size);
+   return repeat_lane(b, gir_build_const(b, &bits, 1, like.bit_size), like.num_components);
+}
+
+/* The lanes as one swizzle, if they come from one def. Undefined lanes repeat another. */
+static struct gir_src as_swizzle(const struct gir_src *lanes, unsigned count, bool fill_undefs)
+{
+   struct gir_src defined = lanes[0];
+   for (unsigned i = 1; i < count && defined.def == GIR_UNDEF; i++)
+      defined = lanes[i];
+   if (defined.def == GIR_UNDEF)
+      return gir_undef(count, defined.bit_size);
+   if (count > GIR_MAX_SWIZZLE)
+      return GIR_NO_SRC;
+
+   struct gir_src result = { defined.def, 0, count, defined.bit_size };
+   for (unsigned i = 0; i < count; i++) {
+      struct gir_src lane = fill_undefs && lanes[i].def == GIR_UNDEF ? defined : lanes[i];
+      if (lane.def != defined.def)
+         return GIR_NO_SRC;
+      result.swizzle |= lane.swizzle << 4 * i;
+   }
+   return result;
+}
+
+static struct gir_src as_constant(struct gir_builder *b, const struct gir_src *lanes,
+                                  unsigned count)
+{
+   uint64_t bits[GIR_MAX_COMPONENTS];
+   for (unsigned i = 0; i < count; i++) {
+      if (lanes[i].def != GIR_UNDEF && !gir_is_const(b->impl, lanes[i]))
+         return GIR_NO_SRC;
+      bits[i] = lanes[i].def == GIR_UNDEF ? 0 : gir_const_bits(b->impl, lanes[i], 0);
+   }
+   return gir_build_const(b, bits, count, lanes[0].bit_size);
+}
+
+static void chase_lanes(const struct gir_impl *impl, struct gir_src src, struct gir_src *lanes)
+{
+   for (unsigned i = 0; i < src.num_components; i++)
+      lanes[i] = gir_chase_lane(impl, src, i);
+}
+
+struct gir_src gir_bypass_vec(const struct gir_builder *b, struct gir_src src)
+{
+   if (!gir_is_alu(gir_instr(b->impl, src.def), GIR_OP_vec))
+      return src;
+
+   struct gir_src lanes[GIR_MAX_COMPONENTS] = { 0 };
+   chase_lanes(b->impl, src, lanes);
+   struct gir_src direct = as_swizzle(lanes, src.num_components, b->optimize);
+   return direct.num_components ? direct : src;
+}
+
+/* Lanes that need no `vec`, or GIR_NO_SRC. */
+static struct gir_src without_vec(struct gir_builder *b, const struct gir_src *lanes,
+                                  unsigned count)
+{
+   struct gir_src direct = as_swizzle(lanes, count, b->optimize);
+   if (!b->optimize || (direct.num_components && !gir_is_const(b->impl, direct)))
+      return direct;
+   return as_constant(b, lanes, count);
+}
+
+struct gir_src gir_vec(struct gir_builder *b, const struct gir_src *lanes, unsigned num_components)
+{
+   assert(num_components >= 1 && num_components <= GIR_MAX_COMPONENTS);
+   struct gir_src flat[GIR_MAX_COMPONENTS];
+   for (unsigned i = 0; i < num_components; i++)
+      flat[i] = gir_chase_lane(b->impl, lanes[i], 0);
+
+   struct gir_src direct = without_vec(b, flat, num_components);
+   if (direct.num_components)
+      return direct;
+
+   /* A constant lane stands alone, so that equal vectors have equal sources. */
+   for (unsigned i = 0; i < num_components && b->optimize; i++) {
+      if (gir_is_const(b->impl, flat[i]) && gir_instr(b->impl, flat[i].def)->num_components > 1)
+         flat[i] = as_constant(b, &flat[i], 1);
+   }
+   struct gir_instr instr = { GIR_INSTR_ALU, GIR_OP_vec, num_components, lanes[0].bit_size,
+                              .num_srcs = num_components };
+   return gir_build(b, instr, flat, NULL);
+}
+
+/* Reads around a `vec` where that is possible, and spells equal constants alike. */
+static inline struct gir_src canonical_src(struct gir_builder *b, struct gir_src src)
+{
+   const struct gir_instr *instr = gir_instr(b->impl, src.def);
+   bool part_of_constant = instr->type == GIR_INSTR_CONST && instr->num_components > 1 &&
+                           !gir_src_equal(src, gir_whole(b->impl, src.def));
+   if (!part_of_constant && !gir_is_alu(instr, GIR_OP_vec))
+      return src;
+
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   chase_lanes(b->impl, src, lanes);
+   struct gir_src direct = without_vec(b, lanes, src.num_components);
+   return direct.num_components ? direct : src;
+}
+
+/* Undefs count as 0. */
+static struct gir_src fold(struct gir_builder *b, const struct gir_instr *instr,
+                           const struct gir_src *srcs)
+{
+   uint64_t lanes[GIR_MAX_ALU_SRCS][GIR_MAX_COMPONENTS], result[GIR_MAX_COMPONENTS];
+   struct gir_operand operands[GIR_MAX_ALU_SRCS];
+   for (unsigned i = 0; i < instr->num_srcs; i++) {
+      operands[i] = (struct gir_operand){ lanes[i], srcs[i].bit_size };
+      for (unsigned lane = 0; lane < srcs[i].num_components; lane++)
+         lanes[i][lane] = srcs[i].def == GIR_UNDEF ? 0 : gir_const_bits(b->impl, srcs[i], lane);
+   }
+   gir_eval_alu(instr->op, srcs[0].num_components, operands, instr->bit_size, result);
+   return gir_build_const(b, result, instr->num_components, instr->bit_size);
+}
+
+static struct gir_src optimize_alu(struct gir_builder *b, struct gir_instr instr,
+                                   struct gir_src *srcs)
+{
+   bool all_constant = true, all_splats = instr.num_components > 1;
+   for (unsigned i = 0; i < instr.num_srcs; i++) {
+      srcs[i] = canonical_src(b, srcs[i]);
+      all_constant &= srcs[i].def == GIR_UNDEF || gir_is_const(b->impl, srcs[i]);
+      all_splats = all_splats && gir_is_splat(srcs[i]);
+   }
+   if (all_constant)
+      return fold(b, &instr, srcs);
+
+   if (all_splats) {
+      unsigned width = instr.num_components;
+      for (unsigned i = 0; i < instr.num_srcs; i++)
+         srcs[i] = gir_channel(srcs[i], 0);
+      instr.num_components = 1;
+      return gir_splat(optimize_alu(b, instr, srcs), width);
+   }
+
+   if (gir_op_has(instr.op, GIR_COMMUTES) && gir_is_const(b->impl, srcs[0])) {
+      struct gir_src constant = srcs[0];
+      srcs[0] = srcs[1];
+      srcs[1] = constant;
+   }
+   struct gir_src simpler = gir_simplify(b, instr.op, instr.bit_size, srcs);
+   return simpler.num_components ? simpler : gir_build(b, instr, srcs, NULL);
+}
+
+struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit_size,
+                             const struct gir_src *srcs)
+{
+   const struct gir_op_info *info = &gir_op_infos[op];
+   assert(op != GIR_OP_vec);
+
+   unsigned width = 1;
+   for (unsigned i = 0; i < info->num_srcs; i++)
+      width = GIR_MAX(width, srcs[i].num_components);
+
+   struct gir_src wide[GIR_MAX_ALU_SRCS] = { 0 };
+   for (unsigned i = 0; i < info->num_srcs; i++)
+      wide[i] = srcs[i].num_components == width ? srcs[i] : repeat_lane(b, srcs[i], width);
+
+   if (info->result_type == GIR_BOOL)
+      bit_size = 1;
+   else if (!(info->properties & GIR_CONVERTS))
+      bit_size = srcs[info->src_types[0] == GIR_BOOL].bit_size;
+
+   struct gir_instr instr = {
+      .type = GIR_INSTR_ALU,
+      .op = op,
+      .num_components = info->properties & GIR_REDUCES ? 1 : width,
+      .bit_size = bit_size,
+      .flags = b->alu_flags,
+      .num_srcs = info->num_srcs,
+   };
+   return b->optimize && !b->unreachable ? optimize_alu(b, instr, wide)
+                                         : gir_build(b, instr, wide, NULL);
+}
+
+struct gir_src gir_build_intrinsic(struct gir_builder *b, enum gir_intrinsic op,
+                                   unsigned num_components, unsigned bit_size,
+                                   const struct gir_src *srcs, const struct gir_indices *indices)
+{
+   enum { MAX_SRCS = 4 };
+   struct gir_instr instr = { GIR_INSTR_INTRINSIC, op, num_components, bit_size,
+                              .num_srcs = gir_intrinsic_infos[op].num_srcs };
+   struct gir_src direct[MAX_SRCS] = { 0 };
+   for (unsigned i = 0; i < instr.num_srcs; i++)
+      direct[i] = canonical_src(b, srcs[i]);
+
+   if (b->optimize && gir_is_const(b->impl, direct[0])) {
+      uint64_t value = gir_const_bits(b->impl, direct[0], 0);
+      if (op == GIR_INTRINSIC_discard_if)
+         return value ? gir_build_intrinsic(b, GIR_INTRINSIC_discard, 0, 0, NULL, NULL)
+                      : GIR_NO_SRC;
+      if (op == GIR_INTRINSIC_load_uniform_indirect) {
+         struct gir_indices slot = *indices;
+         slot.base += value < indices->range ? value : 0;
+         return gir_build_intrinsic(b, GIR_INTRINSIC_load_uniform, num_components, bit_size, NULL,
+                                    &slot);
+      }
+   }
+
+   uint32_t words[GIR_INDEX_COUNT];
+   instr.num_words = gir_pack_indices(op, indices, words);
+   return gir_build(b, instr, direct, words);
+}
+
+struct gir_src gir_build_tex(struct gir_builder *b, const struct gir_tex *tex)
+{
+   struct gir_src srcs[GIR_TEX_SRC_COUNT];
+   uint32_t words[GIR_TEX_WORD_COUNT];
+   struct gir_instr instr = { GIR_INSTR_TEX,
+                              tex->op,
+                              4,
+                              32,
+                              .num_words = GIR_TEX_WORD_COUNT,
+                              .num_srcs = gir_tex_pack(tex, srcs, words) };
+   for (unsigned i = 0; i < instr.num_srcs; i++)
+      srcs[i] = canonical_src(b, srcs[i]);
+   return gir_build(b, instr, srcs, words);
+}
+
+void gir_build_call(struct gir_builder *b, const struct gir_function *callee,
+                    const struct gir_src *args)
+{
+   struct gir_instr instr = { GIR_INSTR_CALL, .num_words = 1, .num_srcs = callee->num_params };
+   gir_build(b, instr, args, &callee->index);
+}

@@ -1,0 +1,59 @@
+/* The passes. Each works on the entry point, takes time linear in the code that it reads and
+ * writes, returns at once if it has nothing to do, and returns false after reporting an error. */
+#pragma once
+
+#include "ir/shader.h"
+
+/* ---- From what readers make to one function in SSA form, in this order ---- */
+
+/* Inlines every call, turns returns into breaks, and drops the other functions. */
+bool gir_inline_functions(struct gir_shader *shader);
+
+/* Turns temporaries and outputs into SSA values where every index into them is constant. The others
+ * wait for gir_lower_variables(), since unrolling may yet make their indices constant. */
+bool gir_vars_to_ssa(struct gir_shader *shader);
+
+/* Unrolls loops whose trip count is known and small. */
+bool gir_unroll_loops(struct gir_shader *shader);
+
+/* Removes every deref. Uniforms and inputs are loaded by slot, and textures are named by unit. Each
+ * output slot is stored once, outside all control flow. A variable index becomes
+ * `load_uniform_indirect` or `texture_offset`, and anywhere else a chain of selects. */
+bool gir_lower_variables(struct gir_shader *shader);
+
+/* ---- Optimisation ---- */
+
+/* Only what every rewrite does: folding, algebra, CSE, dead code and dead lanes. */
+bool gir_opt_simplify(struct gir_shader *shader);
+
+/* Replaces ifs and early exits by selects, where they guard at most `max_cost` operations. */
+bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost);
+
+/* Joins like operations on lanes of the same defs, up to four lanes. */
+bool gir_opt_vectorize(struct gir_shader *shader);
+
+/* Moves arithmetic on uniforms alone into the preamble, whose results take at most `max_slots`. */
+bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots);
+
+/* ---- Lowering, after gir_lower_variables() ---- */
+
+/* For GPUs with only floats: every integer becomes a whole float, offsets included, and an integer
+ * uniform is converted by the host. Types are inferred, so untyped code is fine. What floats cannot
+ * express, such as most bitwise arithmetic, is refused. */
+bool gir_lower_ints_to_floats(struct gir_shader *shader);
+
+/* After that: every boolean becomes 1.0 or 0.0, and `bcsel` becomes `fcsel`. Only `if` and
+ * `discard_if` still read 1 bit, always straight from `flt`, `fge`, `feq` or `fneu`. */
+bool gir_lower_bools_to_floats(struct gir_shader *shader);
+
+struct gir_lower_tex_options {
+   bool projector;      /* divide in the shader */
+   bool shadow;         /* compare in the shader, by GL's default: comparator <= the texel's x */
+   bool gradients;      /* turn `txd` into a lookup with a bias */
+   bool texture_offset; /* look up each texture of the range, and select */
+};
+
+bool gir_lower_tex(struct gir_shader *shader, const struct gir_lower_tex_options *options);
+
+/* Out of SSA: every phi becomes a register, with a store on each edge and one load. */
+bool gir_phis_to_regs(struct gir_shader *shader);
