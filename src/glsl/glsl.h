@@ -1,0 +1,52 @@
+/* Reads GLSL sources or a .shader_test into linked shaders: see docs/inputs.md. */
+#pragma once
+
+#include "ir/shader.h"
+
+/* The text needs no terminator. */
+struct gir_glsl_source {
+   const char *file;
+   const char *text;
+   size_t length;
+   bool is_shader_test;
+   enum gir_stage stage; /* unless it is a .shader_test */
+};
+
+/* The target's values for GLSL's gl_Max* constants. */
+struct gir_glsl_limits {
+   unsigned draw_buffers, vertex_attribs, varying_vectors;
+   unsigned vertex_uniform_vectors, fragment_uniform_vectors;
+   unsigned vertex_texture_units, fragment_texture_units;
+};
+
+/* All zeros is a good default. */
+struct gir_glsl_options {
+   bool optimize; /* if not, the shaders say just what the sources do: a reference for checks */
+
+   /* For a source that has no #version and no [require] section. 0 takes it as GLSL ES 1.00, or
+    * else as GLSL 1.10. */
+   unsigned default_version;
+
+   const char *const *defines; /* NAME or NAME=VALUE */
+   size_t num_defines;
+   const char *const *include_paths;
+   size_t num_include_paths;
+   const struct gir_glsl_limits *limits; /* NULL for those of a desktop GPU */
+};
+
+struct gir_program {
+   struct gir_shader *stages[GIR_STAGE_COUNT]; /* NULL where there is none */
+};
+
+/* Compiles the sources, of which several may share a stage, and links the stages. Each shader is
+ * as gir_read_spirv() leaves it. Returns false after reporting the errors. */
+bool gir_read_glsl(struct gir_arena *arena, struct gir_diag *diag,
+                   const struct gir_glsl_source *sources, size_t num_sources,
+                   const struct gir_glsl_options *options, struct gir_program *program);
+
+/* The last step of gir_read_glsl(), for shaders straight from gir_read_spirv().
+ *
+ * Each varying gets the same location and semantic in both stages, and one that the fragment shader
+ * does not read becomes a temporary. Each stage keeps its own uniform slots and texture units, and
+ * uniforms of one name have one type. A stage on its own keeps all of its outputs. */
+bool gir_link_program(const struct gir_program *program);

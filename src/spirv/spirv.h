@@ -1,0 +1,22 @@
+/* Reads a SPIR-V module into the IR: see docs/inputs.md for what is accepted.
+ *
+ * The result has variables, derefs, functions and calls, and every input, output and uniform is
+ * placed. Any bytes are safe to read: what is malformed or unsupported gets one error. */
+#pragma once
+
+#include "ir/shader.h"
+
+struct gir_spirv_options {
+   const char *file;
+   bool optimize;  /* if not, the shader says just what the module does: a reference for checks */
+   bool from_glsl; /* the user never saw the module, so errors name source lines and no words */
+   bool invariant_outputs; /* as if each output had the decoration */
+};
+
+/* Whether the bytes begin with SPIR-V's magic number, in either byte order. */
+bool gir_is_spirv(const void *bytes, size_t size);
+
+/* The module's first entry point gives the stage. The bytes need no alignment, and are not kept.
+ * Returns NULL after reporting an error. */
+struct gir_shader *gir_read_spirv(struct gir_arena *arena, struct gir_diag *diag, const void *bytes,
+                                  size_t size, const struct gir_spirv_options *options);
