@@ -1,6 +1,9 @@
-utgard_tests = ['assembly']
+utgard_tests = ['assembly', 'model', 'proven']
+if get_option('shared') != ''
+  utgard_tests += 'mesa_binaries'
+endif
 
 foreach name : utgard_tests
   test(name, executable(name, name + '.c', dependencies: [internal, cmocka]),
-    env: test_env, suite: 'utgard')
+    env: test_env, suite: 'utgard', timeout: 120)
 endforeach

@@ -23,13 +23,19 @@ static bool find_slot(struct pp_machine *m, const struct pp_thread *thread, cons
 {
    float offset = index ? pp_read_defined(m, thread, *index, "an index") : 0;
    float wanted = (float)*slot + offset;
-   if (offset >= 0 && offset == floorf(offset) && wanted < (float)slot_count) {
+   bool natural = offset >= 0 && offset == floorf(offset);
+   if (natural && wanted < (float)slot_count) {
       *slot = (unsigned)wanted;
       return true;
    }
-   if (!index || !thread->fragment->helper)
-      pp_fault(m, PP_FAULT_RANGE, "%s %u + %g is not one of the %u that there are", table, *slot,
-               offset, slot_count);
+
+   if (index && thread->fragment->helper)
+      return false;
+   if (natural)
+      pp_fault(m, PP_FAULT_RANGE, "%s %g is read, but there are only %u", table, wanted,
+               slot_count);
+   else
+      pp_fault(m, PP_FAULT_RANGE, "a run-time index of %g is unproven", offset);
    return false;
 }
 

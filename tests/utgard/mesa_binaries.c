@@ -1,0 +1,172 @@
+/* Machine code that gallite did not write: all that Mesa 26.2 makes of the corpus. */
+#include "fixture.h"
+
+#include "model/utgard/pp.h"
+#include "model/utgard/proven.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define BINARY_COUNT 342
+#define MISCOMPILED_COUNT 14
+#define UNIFORM_COUNT 2048
+
+static struct pp_code code_from_hex(struct fixture *f, const char *name, const char *hex)
+{
+   uint32_t word_count = strlen(hex) / 8, *words = GIR_NEW(&f->arena, uint32_t, word_count);
+   for (size_t i = 0; i < 4 * (size_t)word_count; i++)
+      words[i / 4] |= strtoul((char[]){ hex[2 * i], hex[2 * i + 1], 0 }, NULL, 16) << i % 4 * 8;
+   return (struct pp_code){ words, word_count, name };
+}
+
+/* Gives the number of binaries for which `test` is true. */
+static unsigned count_binaries(struct fixture *f, bool (*test)(struct fixture *, struct pp_code))
+{
+   struct gir_text path = { .arena = &f->arena };
+   gir_text_printf(&path, "%s/data/mesa-26.2-binaries.tsv", getenv("GALLITE_SHARED"));
+   FILE *table = fopen(gir_text_string(&path), "r");
+   assert_non_null(table);
+
+   unsigned count = 0;
+   char *line = NULL;
+   for (size_t size; getline(&line, &size, table) > 0; gir_arena_reset(&f->arena)) {
+      char *rest = line, *name = strsep(&rest, "\t"), *target = strsep(&rest, "\t");
+      if (!strcmp(target, "mali400"))
+         count += test(f, code_from_hex(f, name, strchr(rest, '\t') + 1));
+   }
+   free(line);
+   fclose(table);
+   return count;
+}
+
+static struct pp_program decode(struct fixture *f, struct pp_code code)
+{
+   struct pp_program program;
+   assert_true(pp_decode_program(code, &f->arena, &program, &f->diag));
+   return program;
+}
+
+static bool comes_back_from_text(struct fixture *f, struct pp_code code)
+{
+   assert_same_code(assemble(f, disassemble(f, code)), code);
+   return true;
+}
+
+FIXTURE_TEST(all_come_back_from_text)
+{
+   assert_int_equal(count_binaries(f, comes_back_from_text), BINARY_COUNT);
+}
+
+static bool is_laid_out_alike(struct fixture *f, struct pp_code code)
+{
+   struct pp_program program = decode(f, code);
+   for (struct pp_instr *instr = program.instrs; instr < program.instrs + program.count; instr++) {
+      instr->sync = instr->prefetch = false;
+      instr->word = instr->length = instr->next_length = instr->sampler.magic = 0;
+      instr->branch.target = instr->branch.target_length = instr->branch.magic = 0;
+   }
+   uint32_t *words = GIR_NEW(&f->arena, uint32_t, code.word_count);
+   assert_int_equal(pp_lay_out(program.instrs, program.count), code.word_count);
+   pp_encode_program(program.instrs, program.count, words);
+   assert_same_code((struct pp_code){ words, code.word_count }, code);
+   return true;
+}
+
+FIXTURE_TEST(our_layout_derives_what_mesa_did)
+{
+   assert_int_equal(count_binaries(f, is_laid_out_alike), BINARY_COUNT);
+}
+
+static bool reads_smul(const struct pp_instr *instr, enum pp_unit adder)
+{
+   return pp_uses(instr, adder) && (pp_alu_op(instr, adder) == PP_OP_SEL ||
+                                    (adder == PP_UNIT_SADD && PP_ALU(instr, adder)->from_mul));
+}
+
+static unsigned count_lost_products(const struct pp_program *program)
+{
+   unsigned count = 0;
+   for (const struct pp_instr *i = program->instrs; i < program->instrs + program->count; i++) {
+      count += pp_uses(i, PP_UNIT_SMUL) && !PP_ALU(i, PP_UNIT_SMUL)->mask &&
+               !reads_smul(i, PP_UNIT_VADD) && !reads_smul(i, PP_UNIT_SADD);
+   }
+   return count;
+}
+
+static unsigned count_matches(const char *text, const char *part)
+{
+   unsigned count = 0;
+   for (; (text = strstr(text, part)); text++)
+      count++;
+   return count;
+}
+
+/* Mesa sometimes parts an adder from its multiplier. The product is then lost, and the adder reads
+ * one that was meant for a register. Each such miscompilation is refused, and nothing else is. */
+static bool is_refused(struct fixture *f, struct pp_code code)
+{
+   struct pp_program program = decode(f, code);
+   bool proven = pp_check_proven(&program, &f->diag);
+   const char *log = take_log(f);
+   unsigned lost = count_lost_products(&program);
+   if (count_matches(log, "error") != lost || count_matches(log, "smul both writing") != lost)
+      fail_msg("%s loses %u products:\n%s", code.file, lost, log);
+   return !proven;
+}
+
+FIXTURE_TEST(all_are_proven_but_those_that_mesa_miscompiled)
+{
+   assert_int_equal(count_binaries(f, is_refused), MISCOMPILED_COUNT);
+}
+
+static unsigned grey(void *data, const struct pp_lookup *lookup, float texels[PP_QUAD_THREADS][4])
+{
+   (void)data;
+   for (unsigned i = 0; i < 4 * PP_QUAD_THREADS; i++)
+      texels[i / 4][i % 4] = 0.5f;
+   return lookup->cube ? 3 : 2;
+}
+
+/* The table does not say which register holds the colour, so each is tried. */
+static bool gives_a_colour(struct fixture *f, struct pp_code code)
+{
+   float(*uniforms)[4] = gir_alloc(&f->arena, UNIFORM_COUNT, sizeof(*uniforms));
+   for (unsigned i = 0; i < 4 * UNIFORM_COUNT; i++)
+      uniforms[i / 4][i % 4] = 1;
+   struct pp_draw draw = { (const float(*)[4])uniforms, UNIFORM_COUNT, PP_VARYING_SLOTS, grey };
+   struct pp_quad quad = { 0 };
+   for (unsigned t = 0; t < PP_QUAD_THREADS; t++) {
+      for (unsigned i = 0; i < 4 * PP_VARYING_SLOTS; i++)
+         quad.fragments[t].varyings[i / 4][i % 4] = 0.25f + (float)t / 64;
+   }
+
+   for (unsigned reg = 0; reg < PP_REG_COUNT; reg++) {
+      struct pp_shader shader = { code, code.words[0] & 31, UINT16_MAX, 0xfu << 4 * reg };
+      struct pp_model *model = pp_model_create(&shader, &f->arena, &f->diag);
+      bool ran = model && pp_model_run(model, &draw, &quad, &f->diag);
+      const char *log = take_log(f);
+      if (quad.fault != PP_FAULT_POISON)
+         return ran;
+      if (!strstr(log, "the output"))
+         fail_msg("%s", log);
+   }
+   fail_msg("%s leaves no register defined", code.file);
+   return false;
+}
+
+FIXTURE_TEST(none_uses_poison_on_the_model)
+{
+   /* With these inputs two gradients look up colour stop -1. */
+   assert_int_equal(count_binaries(f, gives_a_colour), BINARY_COUNT - MISCOMPILED_COUNT - 2);
+}
+
+int main(void)
+{
+   const struct CMUnitTest tests[] = {
+      WITH_FIXTURE(all_come_back_from_text),
+      WITH_FIXTURE(our_layout_derives_what_mesa_did),
+      WITH_FIXTURE(all_are_proven_but_those_that_mesa_miscompiled),
+      WITH_FIXTURE(none_uses_poison_on_the_model),
+   };
+   return cmocka_run_group_tests(tests, NULL, NULL);
+}
