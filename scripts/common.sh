@@ -45,16 +45,23 @@ configure() {
       [[ $(cat "$folder/options" 2>/dev/null) != "$*" ]] || return 0
       again=(--reconfigure)
    fi
-   quietly meson setup "${again[@]}" "$@" "$folder" "$root"
-   echo "$*" >"$folder/options"
+   quietly meson setup "${again[@]}" "$@" "$folder" "$root" && echo "$*" >"$folder/options"
 }
 
-# build FOLDER TARGET OPTION...: the lock lets several scripts start at once.
+# build FOLDER OPTION...: the lock lets several scripts start at once.
 build() {
+   need build
    mkdir -p "$root/$1"
    (
       flock 9
-      configure "$1" "${@:3}"
-      quietly ninja -C "$root/$1" "$2"
+      configure "$@" && quietly ninja -C "$root/$1"
    ) 9>"$root/$1/lock"
+}
+
+# build_with_tests FOLDER OPTION...: data in ../shared adds tests, but none needs it to be there.
+build_with_tests() {
+   local shared=
+   [[ ! -d $root/../shared ]] || shared=$(realpath "$root/../shared")
+   need test
+   build "$@" -Dtests=true -Dshared="$shared"
 }

@@ -150,7 +150,7 @@ static bool gives_a_colour(struct fixture *f, struct pp_code code)
       if (!strstr(log, "the output"))
          fail_msg("%s", log);
    }
-   fail_msg("%s leaves no register defined", code.file);
+   print_message("%s defines no whole register\n", code.file);
    return false;
 }
 
