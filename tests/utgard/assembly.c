@@ -152,7 +152,7 @@ FIXTURE_TEST(every_number_is_printed_exactly)
 static struct pp_code random_code(struct fixture *f, uint32_t *seed)
 {
    enum { INSTRS = 3 };
-   uint32_t *words = GIR_NEW(&f->arena, uint32_t, (size_t)INSTRS * PP_MAX_LENGTH), count = 0;
+   uint32_t *words = GIR_NEW(&f->arena, uint32_t, INSTRS * PP_MAX_LENGTH), count = 0;
    for (unsigned i = 0; i < INSTRS; i++) {
       uint32_t control = next_random(seed) & ~31u;
       unsigned length = pp_instr_length(&(struct pp_instr){ .units = control >> 7 & 0xfff });
@@ -180,10 +180,10 @@ FIXTURE_TEST(damaged_text_is_refused_or_assembles_to_decodable_code)
    uint32_t seed = 2;
    for (unsigned i = 0; i < 1500; i++) {
       const char *good = disassemble(f, random_code(f, &seed));
-      size_t length = i % 2 ? strlen(good) : 1 + next_random(&seed) % strlen(good);
+      size_t length = i % 2 ? strlen(good) : 1 + random_below(&seed, strlen(good));
       char *text = memcpy(test_malloc(length), good, length);
-      char replacement = good[next_random(&seed) % length];
-      text[next_random(&seed) % length] = replacement;
+      char replacement = good[random_below(&seed, length)];
+      text[random_below(&seed, length)] = replacement;
 
       struct pp_code code;
       if (pp_assemble((struct pp_assembly){ text, length, "a" }, &f->arena, &code, &f->diag))

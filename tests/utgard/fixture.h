@@ -91,3 +91,8 @@ static inline uint32_t next_random(uint32_t *seed)
    *seed ^= *seed >> 17;
    return *seed ^= *seed << 5;
 }
+
+static inline uint32_t random_below(uint32_t *seed, uint32_t bound)
+{
+   return (uint64_t)next_random(seed) * bound >> 32;
+}

@@ -127,6 +127,10 @@ static unsigned grey(void *data, const struct pp_lookup *lookup, float texels[PP
    return lookup->cube ? 3 : 2;
 }
 
+/* With these inputs, two gradients look up colour stop -1. tesseract/72 writes only red. In
+ * yofrankie/105, word 25 selects $3.x, which Mesa's code has not written. */
+static const char colourless[] = " glamor/82 glamor/88 tesseract/72 yofrankie/105 ";
+
 /* The table does not say which register holds the colour, so each is tried. */
 static bool gives_a_colour(struct fixture *f, struct pp_code code)
 {
@@ -150,14 +154,22 @@ static bool gives_a_colour(struct fixture *f, struct pp_code code)
       if (!strstr(log, "the output"))
          fail_msg("%s", log);
    }
-   print_message("%s defines no whole register\n", code.file);
    return false;
 }
 
-FIXTURE_TEST(none_uses_poison_on_the_model)
+static bool runs_as_expected(struct fixture *f, struct pp_code code)
 {
-   /* With these inputs two gradients look up colour stop -1. */
-   assert_int_equal(count_binaries(f, gives_a_colour), BINARY_COUNT - MISCOMPILED_COUNT - 2);
+   struct gir_text name = { .arena = &f->arena };
+   gir_text_printf(&name, " %s ", code.file);
+   bool expected = !is_refused(f, code) && !strstr(colourless, gir_text_string(&name));
+   if (gives_a_colour(f, code) != expected)
+      fail_msg("%s %s a colour", code.file, expected ? "does not give" : "gives");
+   return true;
+}
+
+FIXTURE_TEST(the_proven_ones_run_to_a_defined_colour)
+{
+   assert_int_equal(count_binaries(f, runs_as_expected), BINARY_COUNT);
 }
 
 int main(void)
@@ -166,7 +178,7 @@ int main(void)
       WITH_FIXTURE(all_come_back_from_text),
       WITH_FIXTURE(our_layout_derives_what_mesa_did),
       WITH_FIXTURE(all_are_proven_but_those_that_mesa_miscompiled),
-      WITH_FIXTURE(none_uses_poison_on_the_model),
+      WITH_FIXTURE(the_proven_ones_run_to_a_defined_colour),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -341,7 +341,7 @@ FIXTURE_TEST(damaged_code_is_refused_or_runs)
       struct pp_code code = originals[i % 2];
       uint32_t *words = gir_memdup(&f->arena, code.words, code.word_count, sizeof(*words));
       for (unsigned flips = 1 + i % 3; flips; flips--) {
-         uint32_t bit = next_random(&seed) % (32 * code.word_count);
+         uint32_t bit = random_below(&seed, 32 * code.word_count);
          words[bit / 32] ^= 1u << bit % 32;
       }
       code.words = words;
