@@ -29,8 +29,10 @@ static inline uint32_t gir_field_get(const uint32_t *words, struct gir_field fie
    return window >> field.first % 32 & gir_field_max(field);
 }
 
-/* The field must still be zero, and the value must fit. */
-static inline void gir_field_put(uint32_t *words, struct gir_field field, uint32_t value)
+/* The field must still be zero, and the value must fit. An encoder has so many calls in one
+ * function that the compiler would stop inlining them. */
+__attribute__((always_inline)) static inline void
+gir_field_put(uint32_t *words, struct gir_field field, uint32_t value)
 {
    assert(value <= gir_field_max(field));
    words[field.first / 32] |= value << field.first % 32;
