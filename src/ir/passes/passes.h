@@ -4,13 +4,17 @@
 
 #include "ir/shader.h"
 
-/* ---- From what readers make to one function in SSA form, in this order ---- */
+/* From what any reader makes to one function in SSA form with no derefs, by the four passes below.
+ * It may leave dead code, which the next rewrite drops. */
+bool gir_optimize(struct gir_shader *shader);
+
+/* ---- The steps of gir_optimize(), in order ---- */
 
 /* Inlines every call, turns returns into breaks, and drops the other functions. */
 bool gir_inline_functions(struct gir_shader *shader);
 
-/* Turns temporaries and outputs into SSA values where every index into them is constant. The others
- * wait for gir_lower_variables(), since unrolling may yet make their indices constant. */
+/* gir_lower_variables(), but for the variables that would need selects or a `texture_offset`. Those
+ * wait, since unrolling may yet make their indices constant. */
 bool gir_vars_to_ssa(struct gir_shader *shader);
 
 /* Unrolls loops whose trip count is known and small. */
@@ -54,6 +58,11 @@ struct gir_lower_tex_options {
 };
 
 bool gir_lower_tex(struct gir_shader *shader, const struct gir_lower_tex_options *options);
+
+/* The same for one instruction of any type, with the contract of a gir_rewrite_hook. */
+struct gir_rewriter;
+bool gir_lower_tex_instr(struct gir_rewriter *rw, gir_def def,
+                         const struct gir_lower_tex_options *options);
 
 /* Out of SSA: every phi becomes a register, with a store on each edge and one load. */
 bool gir_phis_to_regs(struct gir_shader *shader);
