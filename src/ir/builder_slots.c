@@ -107,12 +107,6 @@ void gir_slots_roll_back(struct gir_builder *b, uint32_t to_change)
    }
 }
 
-static bool same_lane(const struct gir_impl *impl, struct gir_src a, struct gir_src b)
-{
-   return gir_src_equal(a, b) || (gir_is_const(impl, a) && gir_is_const(impl, b) &&
-                                  gir_const_bits(impl, a, 0) == gir_const_bits(impl, b, 0));
-}
-
 /* The value that a lane has on every edge, if it is still in sight. Otherwise GIR_NO_SRC. */
 static struct gir_src common_lane(const struct gir_builder *b, const struct merge *merge,
                                   uint32_t num_edges, unsigned lane, gir_def opener)
@@ -124,7 +118,7 @@ static struct gir_src common_lane(const struct gir_builder *b, const struct merg
          continue;
 
       struct gir_src here = gir_chase_lane(b->impl, value->src, lane);
-      if (common.num_components && !same_lane(b->impl, common, here))
+      if (common.num_components && !gir_same_lane(b->impl, common, here))
          return GIR_NO_SRC;
       common = here;
    }

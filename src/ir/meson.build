@@ -11,6 +11,7 @@ library_sources += files(
   'intrinsic.c',
   'live.c',
   'passes/simplify.c',
+  'range.c',
   'rewrite.c',
   'shader.c',
   'tex.c',

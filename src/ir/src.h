@@ -149,6 +149,13 @@ static inline int64_t gir_const_int(const struct gir_impl *impl, struct gir_src 
    return gir_lane_as_int(gir_const_bits(impl, src, lane), src.bit_size);
 }
 
+/* Whether two single lanes are known to be equal. */
+static inline bool gir_same_lane(const struct gir_impl *impl, struct gir_src a, struct gir_src b)
+{
+   return gir_src_equal(a, b) || (gir_is_const(impl, a) && gir_is_const(impl, b) &&
+                                  gir_const_bits(impl, a, 0) == gir_const_bits(impl, b, 0));
+}
+
 /* If a lanewise `op` computes `src`, gives the sources of that instruction, lane for lane. */
 static inline bool gir_match(const struct gir_impl *impl, struct gir_src src, enum gir_op op,
                              struct gir_src srcs[GIR_MAX_ALU_SRCS])

@@ -11,7 +11,7 @@ struct pp_options {
 };
 
 /* The machine code, and what a driver must know to run it. */
-struct pp_program {
+struct pp_binary {
    const uint32_t *words;
    uint32_t num_words, num_instrs, num_loops;
    const float (*literals)[8]; /* by instruction: its two constants, before rounding to fp16 */
@@ -25,6 +25,6 @@ struct pp_program {
 };
 
 /* Takes a shader as any reader gives it, and lowers it in place; its preamble, if it gets one, is
- * the host's to run. The program lives in the shader's arena. */
+ * the host's to run. The binary lives in the shader's arena. */
 bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
-                struct pp_program *program);
+                struct pp_binary *binary);
