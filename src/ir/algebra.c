@@ -244,7 +244,8 @@ static struct gir_src simplify_comparison(struct gir_builder *b, enum gir_op op,
 
 static bool is_bits(const struct gir_builder *b, struct gir_src src, uint64_t bits)
 {
-   return gir_is_const(b->impl, src) && gir_is_splat(src) && gir_const_bits(b->impl, src, 0) == bits;
+   return gir_is_const(b->impl, src) && gir_is_splat(src) &&
+          gir_const_bits(b->impl, src, 0) == bits;
 }
 
 static bool is_true(const struct gir_builder *b, enum gir_op op, struct gir_src condition)

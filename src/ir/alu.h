@@ -44,6 +44,7 @@ enum gir_op_property {
    OP(fcos,        FLOAT, FLOAT, NONE,  NONE,  GIR_TRANSCENDENTAL, cos(a.f)) \
    OP(fsin_turns,  FLOAT, FLOAT, NONE,  NONE,  GIR_TRANSCENDENTAL, sin(2 * M_PI * a.f)) \
    OP(fcos_turns,  FLOAT, FLOAT, NONE,  NONE,  GIR_TRANSCENDENTAL, cos(2 * M_PI * a.f)) \
+   OP(fsum,        FLOAT, FLOAT, NONE,  NONE,  GIR_REDUCES,        a.f) \
    OP(fddx,        FLOAT, FLOAT, NONE,  NONE,  GIR_DERIVATIVE,     0) \
    OP(fddy,        FLOAT, FLOAT, NONE,  NONE,  GIR_DERIVATIVE,     0) \
    OP(fadd,        FLOAT, FLOAT, FLOAT, NONE,  GIR_COMMUTES,       a.f + b.f) \

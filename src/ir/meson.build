@@ -1,5 +1,6 @@
 library_sources += files(
   'algebra.c',
+  'algebra_int.c',
   'alu.c',
   'blocks.c',
   'builder.c',
