@@ -1,0 +1,126 @@
+/* Texture instructions: gathers each invocation's operands, and asks the caller for the texels. */
+#include "ir/interp/machine.h"
+
+/* One invocation's operands. */
+struct reader {
+   const struct gir_frame *frame;
+   const struct gir_tex *tex;
+   unsigned invocation;
+   bool undefined;
+};
+
+static struct gir_value read_src(struct reader *r, enum gir_tex_src kind)
+{
+   struct gir_value value = { 0 };
+   gir_frame_read(r->frame, r->tex->srcs[kind], r->invocation, &value);
+   r->undefined |= value.undefined != 0;
+   return value;
+}
+
+static void read_floats(struct reader *r, enum gir_tex_src kind, float *floats)
+{
+   struct gir_value value = read_src(r, kind);
+   for (unsigned i = 0; i < r->tex->srcs[kind].num_components; i++)
+      floats[i] = (float)gir_lane_as_float(value.lanes[i], r->tex->srcs[kind].bit_size);
+}
+
+static int64_t read_offset(struct reader *r, enum gir_tex_src kind, unsigned lane)
+{
+   if (!gir_tex_has(r->tex, kind))
+      return 0;
+   return gir_lane_as_offset(read_src(r, kind).lanes[lane], r->tex->srcs[kind].bit_size);
+}
+
+static struct gir_lookup_point read_point(struct reader *r)
+{
+   struct gir_lookup_point point = { 0 };
+   float projector = 1;
+   read_floats(r, GIR_TEX_SRC_coord, point.coord);
+   read_floats(r, GIR_TEX_SRC_projector, &projector);
+   read_floats(r, GIR_TEX_SRC_comparator, &point.comparator);
+   read_floats(r, GIR_TEX_SRC_bias, &point.bias);
+   read_floats(r, GIR_TEX_SRC_lod, &point.lod);
+   read_floats(r, GIR_TEX_SRC_ddx, point.ddx);
+   read_floats(r, GIR_TEX_SRC_ddy, point.ddy);
+
+   point.comparator /= projector;
+   for (unsigned i = 0; i < gir_dim_components(r->tex->dim); i++) {
+      point.coord[i] /= projector;
+      point.offset[i] = (int32_t)read_offset(r, GIR_TEX_SRC_offset, i);
+   }
+   return point;
+}
+
+/* Reads the texture unit. An undefined one is replaced by the instruction's own. */
+static uint32_t read_unit(struct reader *r)
+{
+   if (gir_tex_has(r->tex, GIR_TEX_SRC_texture_deref))
+      return gir_bits_pointer(read_src(r, GIR_TEX_SRC_texture_deref).lanes[0]).unit;
+
+   uint64_t offset = read_offset(r, GIR_TEX_SRC_texture_offset, 0);
+   bool in_range = !offset || offset < r->tex->range;
+   r->undefined |= !in_range;
+   return r->tex->texture + (in_range ? offset : 0);
+}
+
+static void take_differences(struct gir_lookup *lookup, unsigned active)
+{
+   struct gir_lookup_point *points = lookup->points;
+   gir_for_each_bit (absent, GIR_WHOLE_QUAD & ~active)
+      points[absent] = points[gir_first_bit(active)];
+
+   for (unsigned i = 0; i < GIR_QUAD; i++) {
+      for (unsigned c = 0; c < gir_dim_components(lookup->dim); c++) {
+         points[i].ddx[c] = points[i | GIR_QUAD_X].coord[c] - points[i & ~GIR_QUAD_X].coord[c];
+         points[i].ddy[c] = points[i | GIR_QUAD_Y].coord[c] - points[i & ~GIR_QUAD_Y].coord[c];
+      }
+   }
+}
+
+static void look_up(struct gir_interp *interp, gir_def def, const struct gir_lookup *lookup,
+                    unsigned undefined)
+{
+   float texels[GIR_QUAD][4] = { 0 };
+   if (interp->run->texture)
+      interp->run->texture(interp->run->data, lookup, texels);
+   else
+      undefined = GIR_WHOLE_QUAD;
+
+   gir_for_each_bit (i, lookup->wanted) {
+      struct gir_value value = { .undefined = undefined >> i & 1 ? gir_mask(4) : 0 };
+      for (unsigned lane = 0; lane < 4; lane++)
+         value.lanes[lane] = gir_float_bits(texels[i][lane]);
+      gir_frame_write(interp->frame, def, i, &value);
+   }
+}
+
+void gir_exec_tex(struct gir_interp *interp, gir_def def)
+{
+   const struct gir_frame *frame = interp->frame;
+   struct gir_tex tex = gir_tex_unpack(frame->impl, gir_instr(frame->impl, def));
+   struct gir_lookup lookup = { tex.op, tex.dim, tex.flags };
+   uint32_t units[GIR_QUAD];
+   unsigned undefined = 0;
+
+   gir_for_each_bit (i, interp->active) {
+      struct reader reader = { frame, &tex, i };
+      lookup.points[i] = read_point(&reader);
+      units[i] = read_unit(&reader);
+      undefined |= (unsigned)reader.undefined << i;
+   }
+   if (interp->is_quad && (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb)) {
+      take_differences(&lookup, interp->active);
+      if (undefined || !gir_quad_is_whole(interp))
+         undefined = GIR_WHOLE_QUAD;
+   }
+
+   for (unsigned left = interp->active; left; left &= ~lookup.wanted) {
+      lookup.texture = lookup.sampler = units[gir_first_bit(left)];
+      if (!gir_tex_has(&tex, GIR_TEX_SRC_texture_deref))
+         lookup.sampler += tex.sampler - tex.texture;
+      lookup.wanted = 0;
+      gir_for_each_bit (i, left)
+         lookup.wanted |= (unsigned)(units[i] == lookup.texture) << i;
+      look_up(interp, def, &lookup, undefined);
+   }
+}
