@@ -22,8 +22,8 @@ void gir_drop_last_instr(struct gir_impl *impl)
    impl->words.count = last->first_word;
 }
 
-static unsigned divergence(const struct gir_impl *impl, const struct gir_instr *instr,
-                           const struct gir_src *srcs)
+unsigned gir_divergence(const struct gir_impl *impl, const struct gir_instr *instr,
+                        const struct gir_src *srcs)
 {
    if (!instr->num_components)
       return 0;
@@ -44,7 +44,7 @@ struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const st
       return gir_undef(instr.num_components, instr.bit_size);
 
    instr.loc = b->loc;
-   instr.flags = (instr.flags & ~GIR_DIVERGENT) | divergence(b->impl, &instr, srcs);
+   instr.flags = (instr.flags & ~GIR_DIVERGENT) | gir_divergence(b->impl, &instr, srcs);
    gir_def def = gir_impl_append(b->shader->arena, b->impl, instr, srcs, words);
 
    if (b->optimize && gir_instr_can_cse(&instr)) {

@@ -31,6 +31,10 @@ struct gir_builder gir_builder_create(struct gir_shader *shader, uint32_t expect
 
 /* ---- Values (builder.c) ---- */
 
+/* GIR_DIVERGENT if the opcode or a source makes the instruction so; otherwise 0. */
+unsigned gir_divergence(const struct gir_impl *impl, const struct gir_instr *instr,
+                        const struct gir_src *srcs);
+
 /* Any instruction but a phi, jump or marker, with CSE but no folding. */
 struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const struct gir_src *srcs,
                          const uint32_t *words);

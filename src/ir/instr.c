@@ -14,7 +14,7 @@ struct gir_impl *gir_impl_create(struct gir_arena *arena, uint32_t expected_inst
    return impl;
 }
 
-static uint32_t content_of(const struct gir_instr *instr, const struct gir_src *srcs)
+uint32_t gir_instr_content(const struct gir_instr *instr, const struct gir_src *srcs)
 {
    uint32_t content = 1u << instr->type;
    if (instr->bit_size == 1)
@@ -42,7 +42,7 @@ gir_def gir_impl_append(struct gir_arena *arena, struct gir_impl *impl, struct g
    for (unsigned i = 0; i < instr.num_words; i++)
       gir_words(impl, &instr)[i] = words[i];
 
-   impl->contains |= content_of(&instr, srcs);
+   impl->contains |= gir_instr_content(&instr, srcs);
    *GIR_PUSH(arena, impl->instrs) = instr;
    return impl->instrs.count - 1;
 }

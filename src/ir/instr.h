@@ -118,6 +118,9 @@ struct gir_impl *gir_impl_create(struct gir_arena *arena, uint32_t expected_inst
 gir_def gir_impl_append(struct gir_arena *arena, struct gir_impl *impl, struct gir_instr instr,
                         const struct gir_src *srcs, const uint32_t *words);
 
+/* The bits of enum gir_content that one instruction sets. */
+uint32_t gir_instr_content(const struct gir_instr *instr, const struct gir_src *srcs);
+
 #define gir_for_each_def(def, impl) for (gir_def def = 1; def < (impl)->instrs.count; def++)
 #define gir_for_each_def_reverse(def, impl) \
    for (gir_def def = (impl)->instrs.count - 1; def > 0; def--)
