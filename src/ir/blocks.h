@@ -46,6 +46,12 @@ static inline gir_def gir_closer(const struct gir_impl *impl, const struct gir_b
    return gir_instr(impl, opener)->op == GIR_CF_IF ? gir_partner(blocks, partner) : partner;
 }
 
+/* Whether any edge leads back to a `loop`. If none does, it only gives its body early exits. */
+static inline bool gir_loop_repeats(const struct gir_blocks *blocks, gir_def loop)
+{
+   return gir_block_of(blocks, loop)->num_preds > 1;
+}
+
 /* The jump that ends a block, or NULL. */
 static inline const struct gir_instr *gir_block_jump(const struct gir_impl *impl,
                                                      const struct gir_block *block)
