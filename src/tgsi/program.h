@@ -1,0 +1,111 @@
+/* A TGSI shader as data, apart from how it was spelled. Whoever makes one promises that control
+ * flow nests, that END comes last, and that every operand is declared and of a file that fits. */
+#pragma once
+
+#include "ir/tex.h"
+#include "tgsi/language.h"
+#include "util/diag.h"
+
+enum {
+   TGSI_MAX_INDEX = 65535,   /* of a register, as in tokens */
+   TGSI_MAX_ARRAY_ID = 1023, /* likewise */
+   TGSI_MAX_BINDINGS = 128,  /* of the files whose registers each have their own meaning */
+   TGSI_ALL_CHANNELS = 0xf,
+};
+
+struct tgsi_position {
+   uint32_t line, column;
+};
+
+struct tgsi_declaration {
+   struct tgsi_position position;
+   uint16_t first, last;
+   uint16_t semantic_index;
+   uint16_t array_id; /* or 0 */
+   uint8_t file;      /* this and the next five are the enums of language.h */
+   uint8_t semantic, interpolation, location;
+   uint8_t target, texel_type; /* of a view */
+   uint8_t mask;
+   bool invariant;
+};
+
+struct tgsi_immediate {
+   uint32_t bits[4];
+};
+
+enum tgsi_modifier { TGSI_ABSOLUTE = 1 << 0, TGSI_NEGATE = 1 << 1 };
+
+struct tgsi_operand {
+   int32_t index;     /* negative only when an address is added */
+   uint16_t channels; /* a destination's write mask, or a source's swizzle as in struct gir_src */
+   uint8_t file;
+   uint8_t modifiers; /* enum tgsi_modifier */
+
+   /* The channel that is added to the index, unless its file is TGSI_FILE_NULL. */
+   struct tgsi_address {
+      uint16_t index;
+      uint8_t file, channel;
+   } address;
+   uint16_t array_id; /* that the sum stays within; or 0 */
+};
+
+struct tgsi_instruction {
+   struct tgsi_position position;
+   uint32_t first_operand; /* the destination, the sources, and then any texel offset */
+   uint8_t opcode;
+   uint8_t target;
+   bool saturate : 1, precise : 1, has_offset : 1;
+};
+
+/* Of temporaries. */
+struct tgsi_array {
+   uint16_t first, last;
+   bool declared, indexed;
+};
+
+struct tgsi_program {
+   const char *file;
+   enum tgsi_stage stage;
+   uint32_t properties[TGSI_PROPERTY_COUNT];
+   GIR_ARRAY(struct tgsi_declaration) declarations;
+   GIR_ARRAY(struct tgsi_immediate) immediates;
+   GIR_ARRAY(struct tgsi_instruction) instructions;
+   GIR_ARRAY(struct tgsi_operand) operands;
+
+   uint32_t file_sizes[TGSI_FILE_COUNT]; /* up to the last declared register */
+   GIR_ARRAY(struct tgsi_array) arrays;  /* by id */
+   bool has_ifs, has_loops;
+};
+
+/* Returns NULL after reporting an error. */
+struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, const char *file,
+                                const char *text, size_t length);
+
+static inline struct gir_place tgsi_place(const struct tgsi_program *program,
+                                          struct tgsi_position position)
+{
+   return (struct gir_place){ program->file, position.line, position.column };
+}
+
+static inline const struct tgsi_operand *tgsi_operands(const struct tgsi_program *program,
+                                                       const struct tgsi_instruction *instr)
+{
+   return &program->operands.items[instr->first_operand];
+}
+
+static inline const struct tgsi_operand *tgsi_sources(const struct tgsi_program *program,
+                                                      const struct tgsi_instruction *instr)
+{
+   return tgsi_operands(program, instr) + tgsi_opcode_infos[instr->opcode].num_dsts;
+}
+
+static inline bool tgsi_is_indirect(const struct tgsi_operand *operand)
+{
+   return operand->address.file != TGSI_FILE_NULL;
+}
+
+/* The channel of its register that one channel of a source reads. */
+static inline unsigned tgsi_swizzled(const struct tgsi_operand *source, unsigned channel)
+{
+   return source->channels >> 4 * channel & 3;
+}

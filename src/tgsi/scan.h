@@ -1,0 +1,126 @@
+/* The words, numbers and punctuation of TGSI text. Each call first skips white space. Those that
+ * `read` or `expect` report an error and return false if they find something else. */
+#pragma once
+
+#include "tgsi/program.h"
+
+/* The text is followed by this many zeros, so nothing checks for its end before looking ahead. */
+enum { TGSI_SCAN_PADDING = sizeof(tgsi_name) };
+
+struct tgsi_scanner {
+   const char *at, *end;
+   const char *line_start;
+   uint32_t line;
+   const char *file;
+   struct gir_diag *diag;
+};
+
+/* Letters, digits and underscores. */
+struct tgsi_word {
+   const char *chars;
+   size_t length;
+   uint64_t head; /* its first eight characters in upper case, the first one lowest */
+};
+
+struct tgsi_scanner tgsi_scanner_create(struct gir_arena *arena, struct gir_diag *diag,
+                                        const char *file, const char *text, size_t length);
+
+/* `at` is on the present line. Both return false. */
+bool tgsi_fail_at(const struct tgsi_scanner *s, const char *at, enum gallite_error error,
+                  const char *format, ...) GIR_PRINTF(4, 5);
+bool tgsi_fail_expected(const struct tgsi_scanner *s, const char *what);
+
+void tgsi_skip_space(struct tgsi_scanner *s);
+
+static inline char tgsi_peek(struct tgsi_scanner *s)
+{
+   if ((unsigned char)*s->at <= ' ')
+      tgsi_skip_space(s);
+   return *s->at;
+}
+
+static inline bool tgsi_accept(struct tgsi_scanner *s, char punctuation)
+{
+   bool found = *s->at == punctuation || tgsi_peek(s) == punctuation;
+   s->at += found;
+   return found;
+}
+
+static inline bool tgsi_expect(struct tgsi_scanner *s, char punctuation)
+{
+   return tgsi_accept(s, punctuation) ||
+          tgsi_fail_expected(s, (const char[]){ '\'', punctuation, '\'', 0 });
+}
+
+static inline struct tgsi_position tgsi_position_of(const struct tgsi_scanner *s, const char *at)
+{
+   return (struct tgsi_position){ s->line, at - s->line_start + 1 };
+}
+
+static inline bool tgsi_is_digit(char c)
+{
+   return c >= '0' && c <= '9';
+}
+
+/* The first byte is the lowest on any host. Compilers make one load of each. */
+static inline uint32_t tgsi_load4(const char *chars)
+{
+   const unsigned char *bytes = (const unsigned char *)chars;
+   return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static inline uint64_t tgsi_load8(const char *chars)
+{
+   return tgsi_load4(chars) | (uint64_t)tgsi_load4(chars + 4) << 32;
+}
+
+/* A character of a word, in upper case; 0 for any other. */
+extern const char tgsi_word_chars[256];
+
+/* May be empty. */
+static inline struct tgsi_word tgsi_scan_word(struct tgsi_scanner *s)
+{
+   tgsi_peek(s);
+   struct tgsi_word word = { s->at };
+   for (uint64_t c; (c = (unsigned char)tgsi_word_chars[(unsigned char)word.chars[word.length]]);
+        word.length++)
+      word.head |= word.length < 8 ? c << 8 * word.length : 0;
+   s->at += word.length;
+   return word;
+}
+
+bool tgsi_word_has_tail(const struct tgsi_word *word, const tgsi_name name);
+
+static inline bool tgsi_word_is(const struct tgsi_word *word, const tgsi_name name)
+{
+   return word->head == tgsi_load8(name) && (word->length < 8 || tgsi_word_has_tail(word, name));
+}
+
+#define TGSI_WORD_IS(word, literal) tgsi_word_is(word, (const tgsi_name){ literal })
+
+/* Returns the word's number, or -1. */
+static inline int tgsi_find_name(const struct tgsi_vocabulary *vocabulary,
+                                 const struct tgsi_word *word)
+{
+   for (unsigned i = 0; i < vocabulary->count; i++) {
+      if (tgsi_word_is(word, vocabulary->names[i]))
+         return (int)i;
+   }
+   return -1;
+}
+
+/* Removes an upper-case suffix, if the word has it. */
+bool tgsi_strip_suffix(struct tgsi_word *word, const char *suffix);
+
+bool tgsi_fail_unknown(struct tgsi_scanner *s, const char *what, const struct tgsi_word *word);
+bool tgsi_read_name(struct tgsi_scanner *s, const struct tgsi_vocabulary *vocabulary,
+                    uint8_t *number);
+
+/* Decimal. */
+bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value);
+
+/* One 32-bit value of an immediate. */
+bool tgsi_read_number(struct tgsi_scanner *s, enum tgsi_number_type type, uint32_t *bits);
+
+/* An optional write mask, with its dot. */
+bool tgsi_read_mask(struct tgsi_scanner *s, unsigned *mask);

@@ -1,0 +1,266 @@
+/* Translates a TGSI program into the IR, in one pass over its instructions. Only the channels of a
+ * write mask are computed. */
+#include "ir/validate.h"
+#include "tgsi/tgsi.h"
+#include "tgsi/translator.h"
+
+static struct gir_src apply_opcode(struct tgsi_translator *t, const struct tgsi_opcode_info *info,
+                                   const struct tgsi_operand *sources, unsigned channels)
+{
+   struct gir_src srcs[GIR_MAX_ALU_SRCS];
+   enum gir_alu_type type = gir_op_infos[info->ir_op].src_types[0];
+   for (unsigned i = 0; i < info->num_srcs; i++)
+      srcs[i] = tgsi_read_source(t, &sources[i], channels, type);
+   return gir_build_alu(&t->b, info->ir_op, 32, srcs);
+}
+
+/* Logic on booleans stays at 1 bit, and so leaves no masks behind. */
+static struct gir_src apply_bitwise(struct tgsi_translator *t, const struct tgsi_opcode_info *info,
+                                    const struct tgsi_operand *sources, unsigned channels)
+{
+   struct gir_src srcs[GIR_MAX_ALU_SRCS];
+   for (unsigned i = 0; i < info->num_srcs; i++) {
+      if (sources[i].modifiers || !tgsi_is_writable(sources[i].file))
+         return apply_opcode(t, info, sources, channels);
+      srcs[i] = tgsi_read_value(t, &sources[i], channels);
+      if (srcs[i].bit_size != 1)
+         return apply_opcode(t, info, sources, channels);
+   }
+   return gir_build_alu(&t->b, info->ir_op, 32, srcs);
+}
+
+/* Whether the channels are other than 0 as integers, which no modifier changes. */
+static struct gir_src read_condition(struct tgsi_translator *t, const struct tgsi_operand *source,
+                                     unsigned channels)
+{
+   struct gir_src value = tgsi_read_value(t, source, channels);
+   return value.bit_size == 1 ? value : GIR_ALU(&t->b, ine, value, gir_imm_int(&t->b, 0));
+}
+
+/* In two steps, since 2 to the whole exponent may overflow where the result does not. */
+static struct gir_src scale_by_power_of_two(struct gir_builder *b, struct gir_src x,
+                                            struct gir_src exponent)
+{
+   struct gir_src half = GIR_ALU(b, ishr, exponent, gir_imm_int(b, 1));
+   struct gir_src rest = GIR_ALU(b, iadd, exponent, GIR_ALU(b, ineg, half));
+   uint8_t flags = b->alu_flags;
+   b->alu_flags |= GIR_EXACT;
+   x = GIR_ALU(b, fmul, x, GIR_ALU(b, fexp2, GIR_ALU(b, i2f, half)));
+   x = GIR_ALU(b, fmul, x, GIR_ALU(b, fexp2, GIR_ALU(b, i2f, rest)));
+   b->alu_flags = flags;
+   return x;
+}
+
+static struct gir_src expand_compound(struct tgsi_translator *t, enum tgsi_opcode opcode,
+                                      const struct tgsi_operand *sources, unsigned channels)
+{
+   struct gir_builder *b = &t->b;
+   struct gir_src s[TGSI_MAX_SRCS] = { 0 };
+   for (unsigned i = 0; i < tgsi_opcode_infos[opcode].num_srcs; i++) {
+      bool is_integer =
+         tgsi_opcode_infos[opcode].form == TGSI_FORM_INTEGER || (opcode == TGSI_OP_LDEXP && i == 1);
+      s[i] = opcode == TGSI_OP_UCMP && i == 0
+                ? read_condition(t, sources, channels)
+                : tgsi_read_source(t, &sources[i], channels, is_integer ? GIR_INT : GIR_FLOAT);
+   }
+
+   switch (opcode) {
+   case TGSI_OP_UCMP: return GIR_ALU(b, bcsel, s[0], s[1], s[2]);
+   case TGSI_OP_CMP:
+      return GIR_ALU(b, bcsel, GIR_ALU(b, flt, s[0], gir_imm_float(b, 0)), s[1], s[2]);
+   case TGSI_OP_LRP: return GIR_ALU(b, flrp, s[2], s[1], s[0]);
+   case TGSI_OP_MAD: return GIR_ALU(b, fadd, GIR_ALU(b, fmul, s[0], s[1]), s[2]);
+   case TGSI_OP_SGT: return GIR_ALU(b, b2f, GIR_ALU(b, flt, s[1], s[0]));
+   case TGSI_OP_SLE: return GIR_ALU(b, b2f, GIR_ALU(b, fge, s[1], s[0]));
+   case TGSI_OP_ARL: return GIR_ALU(b, f2i, GIR_ALU(b, ffloor, s[0]));
+   case TGSI_OP_ARR: return GIR_ALU(b, f2i, GIR_ALU(b, fround_even, s[0]));
+   case TGSI_OP_LDEXP: return scale_by_power_of_two(b, s[0], s[1]);
+   default: return tgsi_expand_integer(b, opcode, s);
+   }
+}
+
+static struct gir_src pack_halves(struct gir_builder *b, struct gir_src pair)
+{
+   struct gir_src bits = gir_convert(b, GIR_OP_u2u, 32, gir_convert(b, GIR_OP_f2f, 16, pair));
+   struct gir_src high = GIR_ALU(b, ishl, gir_channel(bits, 1), gir_imm_int(b, 16));
+   return GIR_ALU(b, ior, gir_channel(bits, 0), high);
+}
+
+static struct gir_src unpack_halves(struct gir_builder *b, struct gir_src word)
+{
+   struct gir_src bits = GIR_ALU(b, ushr, word, gir_build_const(b, (uint64_t[]){ 0, 16 }, 2, 32));
+   struct gir_src pair = gir_convert(b, GIR_OP_f2f, 32, gir_convert(b, GIR_OP_u2u, 16, bits));
+   return gir_swizzle(pair, GIR_SWIZZLE(0, 1, 0, 1), 4);
+}
+
+/* Returns GIR_NO_SRC after an error. */
+static inline struct gir_src compute(struct tgsi_translator *t,
+                                     const struct tgsi_instruction *instr,
+                                     const struct tgsi_operand *dst)
+{
+   const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
+   const struct tgsi_operand *sources = dst + 1;
+   struct gir_builder *b = &t->b;
+   unsigned channels = dst->channels;
+
+   switch (info->form) {
+   case TGSI_FORM_LANEWISE: break;
+   case TGSI_FORM_SCALAR: channels = 0x1; break;
+   case TGSI_FORM_DOT2: channels = 0x3; break;
+   case TGSI_FORM_DOT3: channels = 0x7; break;
+   case TGSI_FORM_DOT4: channels = 0xf; break;
+   case TGSI_FORM_BITWISE: return apply_bitwise(t, info, sources, channels);
+   case TGSI_FORM_SET: return GIR_ALU(b, b2f, apply_opcode(t, info, sources, channels));
+   case TGSI_FORM_COPY:
+      return tgsi_read_source(t, sources, channels,
+                              instr->opcode == TGSI_OP_MOV ? GIR_FLOAT : GIR_INT);
+   case TGSI_FORM_PACK: return pack_halves(b, tgsi_read_source(t, sources, 0x3, GIR_FLOAT));
+   case TGSI_FORM_UNPACK:
+      return gir_pick(unpack_halves(b, tgsi_read_source(t, sources, 0x1, GIR_UINT)), channels);
+   case TGSI_FORM_TEXTURE: return tgsi_translate_texture(t, instr);
+   default: return expand_compound(t, instr->opcode, sources, channels);
+   }
+   return apply_opcode(t, info, sources, channels);
+}
+
+static bool assign(struct tgsi_translator *t, const struct tgsi_instruction *instr)
+{
+   const struct tgsi_operand *dst = tgsi_operands(t->program, instr);
+   if (tgsi_opcode_infos[instr->opcode].form == TGSI_FORM_COPY && !instr->saturate &&
+       !dst[1].modifiers) {
+      tgsi_copy(t, dst, &dst[1]);
+      return true;
+   }
+
+   struct gir_src value = compute(t, instr, dst);
+   if (!value.num_components)
+      return false;
+   if (instr->saturate)
+      value = GIR_ALU(&t->b, fsat, value.bit_size == 1 ? GIR_ALU(&t->b, b2mask, value) : value);
+   tgsi_write(t, dst, value);
+   return true;
+}
+
+static void discard(struct tgsi_translator *t, const struct tgsi_instruction *instr)
+{
+   struct gir_builder *b = &t->b;
+   if (instr->opcode == TGSI_OP_KILL) {
+      gir_build_intrinsic(b, GIR_INTRINSIC_discard, 0, 0, NULL, NULL);
+      return;
+   }
+
+   const struct tgsi_operand *source = tgsi_sources(t->program, instr);
+   struct gir_src any = GIR_NO_SRC;
+   unsigned tested = 0;
+   for (unsigned channel = 0; channel < 4; channel++) {
+      if (tested >> tgsi_swizzled(source, channel) & 1)
+         continue;
+      tested |= 1u << tgsi_swizzled(source, channel);
+      struct gir_src value = tgsi_read_source(t, source, 1u << channel, GIR_FLOAT);
+      struct gir_src negative = GIR_ALU(b, flt, value, gir_imm_float(b, 0));
+      any = any.num_components ? GIR_ALU(b, ior, any, negative) : negative;
+   }
+   gir_build_intrinsic(b, GIR_INTRINSIC_discard_if, 0, 0, &any, NULL);
+}
+
+static void change_block(struct tgsi_translator *t, const struct tgsi_instruction *instr)
+{
+   struct gir_builder *b = &t->b;
+   const struct tgsi_operand *source = tgsi_sources(t->program, instr);
+   struct gir_src condition = GIR_NO_SRC;
+   if (instr->opcode == TGSI_OP_UIF) {
+      condition = read_condition(t, source, 0x1);
+   } else if (instr->opcode == TGSI_OP_IF) {
+      condition = tgsi_read_source(t, source, 0x1, GIR_FLOAT);
+      condition = GIR_ALU(b, fneu, condition, gir_imm_float(b, 0));
+   }
+
+   tgsi_leave_block(t);
+   switch (instr->opcode) {
+   case TGSI_OP_ELSE: gir_push_else(b); break;
+   case TGSI_OP_ENDIF: gir_pop_if(b); break;
+   case TGSI_OP_BGNLOOP: tgsi_push_loop(t); break;
+   case TGSI_OP_ENDLOOP: gir_pop_loop(b); break;
+   case TGSI_OP_BRK: gir_jump(b, GIR_JUMP_BREAK); break;
+   case TGSI_OP_CONT: gir_jump(b, GIR_JUMP_CONTINUE); break;
+   default: gir_push_if(b, condition); break;
+   }
+   tgsi_enter_block(t);
+}
+
+static bool needs_fragment_stage(const struct tgsi_instruction *instr)
+{
+   const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
+   return info->form == TGSI_FORM_DISCARD || gir_op_has(info->ir_op, GIR_DERIVATIVE);
+}
+
+static bool translate_instruction(struct tgsi_translator *t, const struct tgsi_instruction *instr)
+{
+   const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
+   struct gir_shader *shader = t->b.shader;
+   t->b.loc = gir_add_place(shader, tgsi_place(t->program, instr->position));
+   if (shader->stage != GIR_STAGE_FRAGMENT && needs_fragment_stage(instr))
+      return gir_fail(shader->diag, gir_place_of(shader, t->b.loc), GALLITE_ERROR_INVALID,
+                      "%s needs a fragment shader", tgsi_opcode_names.names[instr->opcode]);
+
+   if (info->num_dsts)
+      return assign(t, instr);
+   if (instr->opcode == TGSI_OP_END)
+      tgsi_store_outputs(t);
+   else if (info->form == TGSI_FORM_CONTROL)
+      change_block(t, instr);
+   else if (info->form == TGSI_FORM_DISCARD)
+      discard(t, instr);
+   return !shader->diag->error;
+}
+
+/* TGSI does not say what feeds an invariant output, so all of such a shader is exact. */
+static bool has_invariant_output(const struct tgsi_program *program)
+{
+   for (uint32_t i = 0; i < program->declarations.count; i++) {
+      const struct tgsi_declaration *decl = &program->declarations.items[i];
+      if (decl->invariant && decl->file == TGSI_FILE_OUT)
+         return true;
+   }
+   return false;
+}
+
+static bool translate(struct gir_shader *shader, const struct tgsi_program *program, bool optimize)
+{
+   enum { SPARE_INSTRS = 16 };
+   if (program->properties[TGSI_PROPERTY_LEGACY_MATH_RULES])
+      return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_UNSUPPORTED,
+                      "the property LEGACY_MATH_RULES is not supported");
+
+   uint32_t count = program->instructions.count;
+   struct tgsi_translator t = { gir_builder_create(shader, 2 * count + SPARE_INSTRS, optimize),
+                                program };
+   GIR_RESERVE(shader->arena, shader->places, count);
+   tgsi_create_registers(&t);
+   if (!tgsi_declare_interface(&t))
+      return false;
+
+   bool all_exact = has_invariant_output(program);
+   for (; t.place < count; t.place++) {
+      const struct tgsi_instruction *instr = &program->instructions.items[t.place];
+      t.b.alu_flags = all_exact || instr->precise ? GIR_EXACT : 0;
+      if (!translate_instruction(&t, instr))
+         return false;
+   }
+
+   shader->entry = gir_add_function(shader, "main");
+   gir_function_set_impl(shader->entry, t.b.impl);
+   return gir_check_pass(shader);
+}
+
+struct gir_shader *tgsi_read(struct gir_arena *arena, struct gir_diag *diag, const char *file,
+                             const char *text, size_t length, bool optimize)
+{
+   const struct tgsi_program *program = tgsi_parse(arena, diag, file, text, length);
+   if (!program)
+      return NULL;
+
+   enum gir_stage stage = program->stage == TGSI_STAGE_VERT ? GIR_STAGE_VERTEX : GIR_STAGE_FRAGMENT;
+   struct gir_shader *shader = gir_shader_create(arena, diag, stage, file);
+   return translate(shader, program, optimize) ? shader : NULL;
+}
