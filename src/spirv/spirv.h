@@ -8,10 +8,18 @@
 
 struct gir_spirv_options {
    const char *file;
-   bool optimize;  /* if not, the shader says just what the module does: a reference for checks */
-   bool from_glsl; /* the user never saw the module, so errors name source lines and no words */
+   bool optimize; /* if not, the shader says just what the module does: a reference for checks */
    bool invariant_outputs; /* as if each output had the decoration */
+
+   /* For a module that the user never saw: what each of its line numbers stands for. Errors then
+    * name these places, and no words. */
+   const struct gir_place *glsl_lines;
+   uint32_t num_glsl_lines;
 };
+
+/* The access of an input, output or uniform that the module declares but never uses. Such variables
+ * are placed last. Neither depends on `optimize`. */
+enum { GIR_ACCESS_UNUSED = GIR_ACCESS_NON_READABLE | GIR_ACCESS_NON_WRITABLE };
 
 /* Whether the bytes begin with SPIR-V's magic number, in either byte order. */
 bool gir_is_spirv(const void *bytes, size_t size);

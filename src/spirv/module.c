@@ -1,0 +1,141 @@
+/* Reads the module's header and declarations in order, then the functions that can run. */
+#include "ir/validate.h"
+#include "spirv/reader.h"
+
+enum { WORD_VERSION = 1, WORD_ID_BOUND = 3, HEADER_WORDS = 5 };
+enum { NEWEST_VERSION = 0x00010600, MAX_ID_BOUND = 4194303, MAX_WORDS = 1 << 22 };
+
+static uint32_t first_word(const void *bytes)
+{
+   uint32_t word;
+   memcpy(&word, bytes, sizeof(word));
+   return word;
+}
+
+bool gir_is_spirv(const void *bytes, size_t size)
+{
+   return size >= sizeof(uint32_t) && (first_word(bytes) == SpvMagicNumber ||
+                                       first_word(bytes) == __builtin_bswap32(SpvMagicNumber));
+}
+
+static void read_header(struct spirv_reader *r, const void *bytes, size_t size)
+{
+   if (!gir_is_spirv(bytes, size))
+      spirv_invalid(r, "this is not SPIR-V: the magic number is missing");
+   spirv_limit(r, "words in a module", size / sizeof(uint32_t), MAX_WORDS);
+
+   r->at = r->num_words = size / sizeof(uint32_t);
+   if (size % sizeof(uint32_t) || r->num_words < HEADER_WORDS)
+      spirv_invalid(r, "the module ends too soon");
+
+   uint32_t *words = gir_memdup(r->arena, bytes, r->num_words, sizeof(uint32_t));
+   for (uint32_t i = 0; i < r->num_words && first_word(bytes) != SpvMagicNumber; i++)
+      words[i] = __builtin_bswap32(words[i]);
+   r->words = words;
+
+   r->at = WORD_VERSION;
+   if (words[r->at] > NEWEST_VERSION)
+      spirv_unsupported(r, "SPIR-V %u.%u", words[r->at] >> 16, words[r->at] >> 8 & 0xff);
+
+   r->at = WORD_ID_BOUND;
+   r->id_bound = words[r->at];
+   spirv_limit(r, "ids in a module", r->id_bound, MAX_ID_BOUND);
+   r->ids = GIR_NEW(r->arena, struct spirv_id *, r->id_bound);
+}
+
+static void read_entry_point(struct spirv_reader *r)
+{
+   if (r->entry_id)
+      return;
+
+   switch (spirv_word(r, 1)) {
+   case SpvExecutionModelVertex: r->shader->stage = GIR_STAGE_VERTEX; break;
+   case SpvExecutionModelFragment: r->shader->stage = GIR_STAGE_FRAGMENT; break;
+   default: spirv_unsupported(r, "a stage other than vertex and fragment");
+   }
+   r->entry_id = spirv_word(r, 2);
+}
+
+static void read_execution_mode(struct spirv_reader *r)
+{
+   if (spirv_word(r, 1) != r->entry_id)
+      return;
+
+   switch (spirv_word(r, 2)) {
+   case SpvExecutionModeOriginUpperLeft:
+      /* Vulkan's windows start there anyway, but in GLSL it asks for a flip. */
+      if (r->options->glsl_lines)
+         spirv_unsupported(r, "origin_upper_left");
+      break;
+   case SpvExecutionModeOriginLowerLeft:
+   case SpvExecutionModeDepthReplacing:
+   case SpvExecutionModeDepthGreater:
+   case SpvExecutionModeDepthLess:
+   case SpvExecutionModeDepthUnchanged: break;
+   case SpvExecutionModePixelCenterInteger: spirv_unsupported(r, "pixel_center_integer");
+   default: spirv_unsupported(r, "execution mode %u", spirv_word(r, 2));
+   }
+}
+
+static void read_declaration(struct spirv_reader *r)
+{
+   switch (r->op) {
+   /* What a capability or an extension allows is refused where it is used. */
+   case SpvOpCapability:
+   case SpvOpExtension:
+   case SpvOpNop:
+   case SpvOpSource:
+   case SpvOpSourceContinued:
+   case SpvOpSourceExtension:
+   case SpvOpModuleProcessed: break;
+   case SpvOpMemoryModel:
+      if (spirv_word(r, 1) != SpvAddressingModelLogical)
+         spirv_unsupported(r, "physical addressing");
+      break;
+   case SpvOpExtInstImport:
+      spirv_define(r, spirv_word(r, 1), SPIRV_ID_INSTRUCTION_SET)->string = spirv_string(r, 2);
+      break;
+   case SpvOpString:
+      spirv_define(r, spirv_word(r, 1), SPIRV_ID_STRING)->string = spirv_string(r, 2);
+      break;
+   case SpvOpLine:
+   case SpvOpNoLine: spirv_read_line(r); break;
+   case SpvOpEntryPoint: read_entry_point(r); break;
+   case SpvOpExecutionMode: read_execution_mode(r); break;
+   case SpvOpVariable: spirv_read_global(r); break;
+   case SpvOpExtInst: spirv_read_extended(r); break;
+   case SpvOpFunction: spirv_scan_function(r); break;
+   default:
+      if (!spirv_read_note(r) && !spirv_read_type(r) && !spirv_read_constant(r))
+         spirv_unsupported_op(r);
+   }
+}
+
+static void read_module(struct spirv_reader *r, const void *bytes, size_t size)
+{
+   read_header(r, bytes, size);
+   for (uint32_t at = HEADER_WORDS; at < r->num_words; at = r->at + r->length) {
+      spirv_seek(r, at);
+      read_declaration(r);
+   }
+   if (!r->entry_id)
+      spirv_invalid(r, "the module has no entry point");
+
+   spirv_read_functions(r);
+   spirv_place_globals(r);
+}
+
+struct gir_shader *gir_read_spirv(struct gir_arena *arena, struct gir_diag *diag, const void *bytes,
+                                  size_t size, const struct gir_spirv_options *options)
+{
+   struct spirv_reader *r = GIR_NEW(arena, struct spirv_reader, 1);
+   r->arena = arena;
+   r->diag = diag;
+   r->options = options;
+   r->shader = gir_shader_create(arena, diag, GIR_STAGE_VERTEX, options->file);
+   if (setjmp(r->escape))
+      return NULL;
+
+   read_module(r, bytes, size);
+   return !diag->error && gir_check_pass(r->shader) ? r->shader : NULL;
+}
