@@ -48,5 +48,6 @@ bool gir_read_glsl(struct gir_arena *arena, struct gir_diag *diag,
  *
  * Each varying gets the same location and semantic in both stages, and one that the fragment shader
  * does not read becomes a temporary. Each stage keeps its own uniform slots and texture units, and
- * uniforms of one name have one type. A stage on its own keeps all of its outputs. */
+ * uniforms of one name have one type. A stage on its own keeps all that it writes. Variables that
+ * a shader never uses are dropped. */
 bool gir_link_program(const struct gir_program *program);

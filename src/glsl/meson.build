@@ -1,0 +1,14 @@
+library_sources += files('expand.c', 'glsl.c', 'link.c', 'shader_test.c')
+
+# glslang.pc lacks the SPIR-V generator; spirv.pc has everything but the C++ runtime.
+glslang = dependency('spirv', required: get_option('glslang'))
+if glslang.found()
+  library_sources += files('glslang.c', 'glslang_log.c')
+  library_deps += [
+    glslang,
+    cc.find_library('glslang-default-resource-limits'),
+    cc.find_library('stdc++'),
+  ]
+else
+  library_sources += files('no_glslang.c')
+endif

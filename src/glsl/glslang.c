@@ -1,0 +1,232 @@
+/* Compiles one stage to SPIR-V with glslang.
+ *
+ * glslang promises SPIR-V only for modern GLSL. It makes it for the old versions too, if it is told
+ * of no client and no target, and is given one program for each stage. */
+#include "glsl/front.h"
+
+#include <glslang/Include/glslang_c_interface.h>
+#include <glslang/Public/resource_limits_c.h>
+#include <pthread.h>
+
+enum { GLSL_ES_100 = 100, GLSL_110 = 110, GLSL_140 = 140, SPIRV_1_0 = 0x00010000 };
+
+/* Accepts, with a warning, what drivers commonly do: `1.0f` in 1.10, or no default precision. */
+static const glslang_messages_t messages = GLSLANG_MSG_RELAXED_ERRORS_BIT;
+
+static const glslang_stage_t glslang_stages[GIR_STAGE_COUNT] = {
+   [GIR_STAGE_VERTEX] = GLSLANG_STAGE_VERTEX,
+   [GIR_STAGE_TESS_CTRL] = GLSLANG_STAGE_TESSCONTROL,
+   [GIR_STAGE_TESS_EVAL] = GLSLANG_STAGE_TESSEVALUATION,
+   [GIR_STAGE_GEOMETRY] = GLSLANG_STAGE_GEOMETRY,
+   [GIR_STAGE_FRAGMENT] = GLSLANG_STAGE_FRAGMENT,
+   [GIR_STAGE_COMPUTE] = GLSLANG_STAGE_COMPUTE,
+};
+
+/* One try at compiling the stage. */
+struct attempt {
+   const struct glsl_front *front;
+   const struct glsl_stage *stage;
+   unsigned guessed_version;
+   bool defines_noise;
+
+   glslang_shader_t **shaders;
+   glslang_program_t *program;
+
+   struct gir_text log;
+   enum gallite_error error;
+   const char *complaint; /* of the generator, or NULL */
+   struct glsl_module module;
+};
+
+static glslang_resource_t resources_for(const struct gir_glsl_limits *limits)
+{
+   enum { FIXED_FUNCTION_UNITS = 8, DESKTOP_DRAW_BUFFERS = 8 };
+   glslang_resource_t resources = *glslang_default_resource();
+   resources.max_lights = resources.max_clip_planes = FIXED_FUNCTION_UNITS;
+   resources.max_texture_units = resources.max_texture_coords = FIXED_FUNCTION_UNITS;
+   resources.max_draw_buffers = DESKTOP_DRAW_BUFFERS;
+   resources.max_varying_vectors = resources.max_varying_floats / 4;
+   if (!limits)
+      return resources;
+
+   resources.max_draw_buffers = (int)limits->draw_buffers;
+   resources.max_vertex_attribs = (int)limits->vertex_attribs;
+   resources.max_varying_vectors = (int)limits->varying_vectors;
+   resources.max_vertex_uniform_vectors = (int)limits->vertex_uniform_vectors;
+   resources.max_fragment_uniform_vectors = (int)limits->fragment_uniform_vectors;
+   resources.max_vertex_texture_image_units = (int)limits->vertex_texture_units;
+   resources.max_texture_image_units = (int)limits->fragment_texture_units;
+
+   resources.max_varying_floats = 4 * resources.max_varying_vectors;
+   resources.max_varying_components = resources.max_varying_floats;
+   resources.max_vertex_uniform_components = 4 * resources.max_vertex_uniform_vectors;
+   resources.max_fragment_uniform_components = 4 * resources.max_fragment_uniform_vectors;
+   resources.max_combined_texture_image_units =
+      resources.max_vertex_texture_image_units + resources.max_texture_image_units;
+   return resources;
+}
+
+static const char *preamble_for(const struct attempt *attempt, const struct glsl_unit *unit)
+{
+   /* ftransform() crashes the generator. */
+   struct gir_text preamble = { attempt->front->arena };
+   gir_text_printf(&preamble, "#ifndef GL_ES\n"
+                              "#extension GL_ARB_texture_rectangle : enable\n"
+                              "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n"
+                              "#endif\n");
+   if (unit->draws_instanced)
+      gir_text_printf(&preamble, "#define gl_InstanceIDARB gl_InstanceID\n");
+
+   /* Zero is what GLSL 4.40 settled on. */
+   if (attempt->defines_noise) {
+      gir_text_printf(&preamble, "#define noise1(x) 0.0\n");
+      for (int n = 2; n <= 4; n++)
+         gir_text_printf(&preamble, "#define noise%d(x) vec%d(0.0)\n", n, n);
+   }
+
+   const struct gir_glsl_options *options = attempt->front->options;
+   for (size_t i = 0; i < options->num_defines; i++) {
+      const char *define = options->defines[i], *equals = strchrnul(define, '=');
+      gir_text_printf(&preamble, "#define %.*s %s\n", (int)(equals - define), define,
+                      *equals ? equals + 1 : "");
+   }
+   return gir_text_string(&preamble);
+}
+
+static bool is_es(unsigned version)
+{
+   return version == GLSL_ES_100 || version == 300 || version == 310 || version == 320;
+}
+
+static bool parse(struct attempt *attempt, uint32_t index, const glslang_resource_t *resources)
+{
+   const struct glsl_unit *unit = &attempt->stage->units.items[index];
+   unsigned version = unit->version           ? unit->version
+                      : unit->default_version ? unit->default_version
+                                              : attempt->guessed_version;
+   const glslang_input_t input = {
+      .language = GLSLANG_SOURCE_GLSL,
+      .stage = glslang_stages[attempt->stage->stage],
+      .code = unit->code,
+      .default_version = (int)version,
+      .default_profile = is_es(version) ? GLSLANG_ES_PROFILE : GLSLANG_NO_PROFILE,
+      .messages = messages,
+      .resource = resources,
+   };
+   glslang_shader_t *shader = attempt->shaders[index] = glslang_shader_create(&input);
+   glslang_shader_set_preamble(shader, preamble_for(attempt, unit));
+
+   /* glslang knows gl_InstanceID only from the version that took it in. */
+   if (unit->draws_instanced && !is_es(version) && version < GLSL_140)
+      glslang_shader_set_glsl_version(shader, GLSL_140);
+
+   bool parsed = glslang_shader_preprocess(shader, &input) && glslang_shader_parse(shader, &input);
+   gir_text_printf(&attempt->log, "%s", glslang_shader_get_info_log(shader));
+   return parsed;
+}
+
+static void generate(struct attempt *attempt)
+{
+   struct gir_arena *arena = attempt->front->arena;
+   glslang_stage_t stage = glslang_stages[attempt->stage->stage];
+   glslang_spv_options_t options = { .generate_debug_info = true, .disable_optimizer = true };
+   glslang_program_set_source_file(attempt->program, stage, "");
+   glslang_program_SPIRV_generate_with_options(attempt->program, stage, &options);
+
+   const char *complaint = glslang_program_SPIRV_get_messages(attempt->program);
+   if (complaint && *complaint) {
+      attempt->complaint = gir_strndup(arena, complaint, strcspn(complaint, "\n"));
+      attempt->error = GALLITE_ERROR_UNSUPPORTED;
+      return;
+   }
+   struct glsl_module *module = &attempt->module;
+   module->num_words = glslang_program_SPIRV_get_size(attempt->program);
+   module->words = gir_memdup(arena, glslang_program_SPIRV_get_ptr(attempt->program),
+                              module->num_words, sizeof(uint32_t));
+   module->words[1] = SPIRV_1_0;
+}
+
+static void run_glslang(void *data)
+{
+   struct attempt *attempt = data;
+   glslang_resource_t resources = resources_for(attempt->front->options->limits);
+   attempt->program = glslang_program_create();
+   for (uint32_t i = 0; i < attempt->stage->units.count; i++) {
+      if (!parse(attempt, i, &resources)) {
+         attempt->error = GALLITE_ERROR_INVALID;
+         return;
+      }
+      glslang_program_add_shader(attempt->program, attempt->shaders[i]);
+   }
+
+   if (glslang_program_link(attempt->program, messages)) {
+      generate(attempt);
+   } else {
+      gir_text_printf(&attempt->log, "%s", glslang_program_get_info_log(attempt->program));
+      attempt->error = GALLITE_ERROR_LINK;
+   }
+}
+
+static struct attempt try_compile(const struct glsl_front *front, const struct glsl_stage *stage,
+                                  unsigned guessed_version, bool defines_noise)
+{
+   struct attempt attempt = { front, stage, guessed_version, defines_noise,
+                              .log.arena = front->arena };
+   attempt.shaders = GIR_NEW(front->arena, glslang_shader_t *, stage->units.count);
+
+   bool had_memory = gir_arena_guard(front->arena, run_glslang, &attempt);
+   glslang_program_delete(attempt.program);
+   for (uint32_t i = 0; i < stage->units.count; i++)
+      glslang_shader_delete(attempt.shaders[i]);
+   if (!had_memory)
+      gir_arena_exhausted(front->arena);
+   return attempt;
+}
+
+static bool needs_guess(const struct glsl_stage *stage)
+{
+   for (uint32_t i = 0; i < stage->units.count; i++) {
+      if (!stage->units.items[i].version && !stage->units.items[i].default_version)
+         return true;
+   }
+   return false;
+}
+
+/* Where both versions fail, the one that gets further is likely the one meant. */
+static unsigned long progress(const struct attempt *attempt)
+{
+   return attempt->error == GALLITE_ERROR_INVALID
+             ? glsl_first_error_line(gir_text_string(&attempt->log))
+             : UINT32_MAX - (attempt->error == GALLITE_ERROR_LINK);
+}
+
+/* glslang's tables of built-ins are costly, and stay for the life of the process. */
+static void start_glslang(void)
+{
+   glslang_initialize_process();
+}
+
+bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage,
+                  struct glsl_module *module)
+{
+   static pthread_once_t started = PTHREAD_ONCE_INIT;
+   pthread_once(&started, start_glslang);
+
+   struct attempt best = try_compile(front, stage, GLSL_ES_100, false);
+   if (best.error && needs_guess(stage)) {
+      struct attempt desktop = try_compile(front, stage, GLSL_110, false);
+      if (progress(&desktop) > progress(&best))
+         best = desktop;
+   }
+   /* The generator lacks the noise functions. The macros wait for that, since many shaders have
+    * functions of their own by those names. */
+   if (best.complaint)
+      best = try_compile(front, stage, best.guessed_version, true);
+
+   glsl_report_log(front->diag, stage, gir_text_string(&best.log), best.error);
+   if (best.error && !front->diag->error)
+      gir_fail(front->diag, stage->places.items[0], best.error, "glslang cannot compile this: %s",
+               best.complaint ? best.complaint : gir_text_string(&best.log));
+   *module = best.module;
+   return !best.error;
+}
