@@ -4,5 +4,6 @@ test_env = {
   'GALLITE_SHARED': get_option('shared'),
 }
 
+subdir('passes')
 subdir('unit')
 subdir('utgard')

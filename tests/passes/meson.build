@@ -1,0 +1,2 @@
+test('random', executable('random', 'random.c', 'generate.c', dependencies: [internal, cmocka]),
+  env: test_env, suite: 'passes', protocol: 'exitcode')
