@@ -97,7 +97,8 @@ static void compute(const struct gir_interp *interp, const struct gir_instr *ins
    }
 
    const struct gir_run *run = interp->run;
-   if (run->float_step && gir_op_infos[instr->op].result_type == GIR_FLOAT) {
+   const struct gir_op_info *info = &gir_op_infos[instr->op];
+   if (run->float_step && (info->result_type == GIR_FLOAT || info->src_types[0] == GIR_FLOAT)) {
       struct gir_float_step step = { instr,    invocation,    srcs[0].num_components,
                                      operands, result->lanes, result->undefined };
       run->float_step(run->data, &step);

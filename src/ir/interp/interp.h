@@ -56,7 +56,7 @@ struct gir_lookup {
    struct gir_lookup_point points[GIR_QUAD];
 };
 
-/* An ALU instruction with a float result, in one invocation. */
+/* An ALU instruction that reads or gives floats, in one invocation. */
 struct gir_float_step {
    const struct gir_instr *instr;
    unsigned invocation;
