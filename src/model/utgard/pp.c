@@ -138,9 +138,11 @@ static void stop(struct pp_machine *m, struct pp_thread *thread, uint32_t output
 {
    struct pp_fragment *fragment = thread->fragment;
    fragment->discarded = pp_uses(m->step->instr, PP_UNIT_BRANCH);
+   fragment->poison = 0;
    thread->next = STOPPED;
    for (unsigned reg = 0; reg < PP_REG_COUNT; reg++) {
       memcpy(fragment->regs[reg], thread->regs[reg].lanes, sizeof(fragment->regs[reg]));
+      fragment->poison |= (uint32_t)thread->regs[reg].poison << 4 * reg;
       unsigned undefined = thread->regs[reg].poison & output_lanes >> 4 * reg;
       if (undefined && !fragment->discarded && !fragment->helper)
          pp_fault(m, PP_FAULT_POISON, "the output $%u.%c is undefined", reg,

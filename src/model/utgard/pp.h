@@ -55,6 +55,7 @@ struct pp_fragment {
 
    /* Out. */
    float regs[PP_REG_COUNT][4];
+   uint32_t poison; /* bit 4 * register + lane */
    bool discarded;
    uint32_t executed; /* instructions */
 };
