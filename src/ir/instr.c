@@ -1,5 +1,7 @@
 #include "ir/instr.h"
 
+#include "ir/intrinsic.h"
+
 struct gir_impl *gir_impl_create(struct gir_arena *arena, uint32_t expected_instrs)
 {
    struct gir_impl *impl = GIR_NEW(arena, struct gir_impl, 1);
@@ -21,6 +23,9 @@ uint32_t gir_instr_content(const struct gir_instr *instr, const struct gir_src *
       content |= GIR_CONTAINS_BOOLEANS;
    if (instr->type == GIR_INSTR_ALU && gir_op_infos[instr->op].uses_integers &&
        (instr->bit_size > 1 || (instr->num_srcs && srcs[0].bit_size > 1)))
+      content |= GIR_CONTAINS_INTEGERS;
+   if (gir_is_intrinsic(instr, GIR_INTRINSIC_load_uniform_indirect) ||
+       (instr->type == GIR_INSTR_TEX && instr->num_srcs > 1))
       content |= GIR_CONTAINS_INTEGERS;
    if (gir_is_cf(instr, GIR_CF_ENDLOOP))
       content |= GIR_CONTAINS_LOOP;

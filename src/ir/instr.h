@@ -98,7 +98,7 @@ struct gir_instr {
 enum gir_content {
    /* The bits below are 1 << enum gir_instr_type. */
    GIR_CONTAINS_LOOP = 1 << GIR_INSTR_TYPE_COUNT,
-   GIR_CONTAINS_INTEGERS = GIR_CONTAINS_LOOP << 1, /* an integer opcode, on more than 1 bit */
+   GIR_CONTAINS_INTEGERS = GIR_CONTAINS_LOOP << 1, /* an opcode on more than 1 bit; an offset */
    GIR_CONTAINS_BOOLEANS = GIR_CONTAINS_LOOP << 2, /* a def of 1 bit */
 };
 
