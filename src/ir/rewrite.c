@@ -209,8 +209,10 @@ void gir_rewrite_edge(struct gir_rewriter *rw, const struct gir_block *from)
    for (gir_def phi = from->target + 1, end = gir_after_phis(rw->old, from->target); phi < end;
         phi++) {
       struct gir_src src = gir_srcs(rw->old, gir_instr(rw->old, phi))[from->edge];
-      if (rw->live[phi])
-         gir_write_slot(rw->b, rw->phi_slots[phi], gir_rewrite_src(rw, src), rw->live[phi]);
+      if (!rw->live[phi])
+         continue;
+      src = rw->phi_src_hook ? rw->phi_src_hook(rw, phi, src) : gir_rewrite_src(rw, src);
+      gir_write_slot(rw->b, rw->phi_slots[phi], src, rw->live[phi]);
    }
 }
 

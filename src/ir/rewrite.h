@@ -22,6 +22,8 @@ struct gir_rewriter {
    gir_slot *phi_slots;    /* by old def */
    gir_rewrite_hook *hook; /* or NULL */
    void *data;
+   /* If set, it stands for gir_rewrite_src() on a phi's sources, and may emit code on the edge. */
+   struct gir_src (*phi_src_hook)(struct gir_rewriter *rw, gir_def phi, struct gir_src src);
    unsigned boolean_bit_size; /* of the phis and undefs that had 1 bit; normally 1 */
 };
 
