@@ -5,5 +5,6 @@ test_env = {
 }
 
 subdir('passes')
+subdir('tgsi')
 subdir('unit')
 subdir('utgard')

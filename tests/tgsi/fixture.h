@@ -1,0 +1,47 @@
+/* What the tests of the TGSI reader share. */
+#pragma once
+
+#include "../unit/test.h"
+#include "ir/interp/interp.h"
+#include "ir/intrinsic.h"
+#include "ir/passes/passes.h"
+#include "ir/validate.h"
+#include "tgsi/tgsi.h"
+
+struct session {
+   struct gir_arena arena;
+   struct gir_diag diag;
+};
+
+static inline void begin(struct session *s)
+{
+   gir_arena_reset(&s->arena);
+   s->diag = (struct gir_diag){ .log.arena = &s->arena };
+}
+
+static inline void require(struct session *s, bool ok)
+{
+   if (!ok)
+      fail_msg("%s", gir_text_string(&s->diag.log));
+}
+
+static inline struct gir_shader *read_valid(struct session *s, const char *file, const char *text,
+                                            size_t length, bool optimize)
+{
+   struct gir_shader *shader = tgsi_read(&s->arena, &s->diag, file, text, length, optimize);
+   require(s, shader && gir_validate(shader, GALLITE_ERROR_INTERNAL));
+   return shader;
+}
+
+static inline bool lower_to_floats(struct gir_shader *shader)
+{
+   return gir_optimize(shader) && gir_lower_ints_to_floats(shader) &&
+          gir_lower_bools_to_floats(shader) && gir_opt_simplify(shader) &&
+          gir_validate(shader, GALLITE_ERROR_INTERNAL);
+}
+
+static inline uint32_t next_random(uint64_t *seed)
+{
+   *seed = *seed * 6364136223846793005u + 1442695040888963407u;
+   return *seed >> 33;
+}
