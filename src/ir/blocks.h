@@ -46,6 +46,12 @@ static inline gir_def gir_closer(const struct gir_impl *impl, const struct gir_b
    return gir_instr(impl, opener)->op == GIR_CF_IF ? gir_partner(blocks, partner) : partner;
 }
 
+/* The last block of the arm or body that begins at `marker`. */
+static inline struct gir_block *gir_last_block(const struct gir_blocks *blocks, gir_def marker)
+{
+   return gir_block_of(blocks, gir_partner(blocks, marker)) - 1;
+}
+
 /* Whether any edge leads back to a `loop`. If none does, it only gives its body early exits. */
 static inline bool gir_loop_repeats(const struct gir_blocks *blocks, gir_def loop)
 {
@@ -58,4 +64,26 @@ static inline const struct gir_instr *gir_block_jump(const struct gir_impl *impl
 {
    const struct gir_instr *last = gir_instr(impl, block->end - 1);
    return last->type == GIR_INSTR_JUMP ? last : NULL;
+}
+
+/* Whether the arm or body that begins at `marker` can come to its end. */
+static inline bool gir_falls_through(const struct gir_impl *impl, const struct gir_blocks *blocks,
+                                     gir_def marker)
+{
+   const struct gir_block *last = gir_last_block(blocks, marker);
+   return last->reachable && !gir_block_jump(impl, last);
+}
+
+/* The marker that begins the arm or body around an instruction, or 0. */
+static inline gir_def gir_scope_of(const struct gir_blocks *blocks, gir_def def)
+{
+   gir_def parent = gir_block_of(blocks, def)->parent;
+   return parent && def >= gir_partner(blocks, parent) ? gir_partner(blocks, parent) : parent;
+}
+
+/* The marker that ends it, or the number of instructions. */
+static inline gir_def gir_scope_end(const struct gir_blocks *blocks, gir_def def)
+{
+   gir_def marker = gir_scope_of(blocks, def);
+   return marker ? gir_partner(blocks, marker) : blocks->items[blocks->count - 1].end;
 }

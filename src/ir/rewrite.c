@@ -162,7 +162,7 @@ static inline bool is_global(const struct gir_instr *instr)
    return instr->type == GIR_INSTR_CONST || instr->type == GIR_INSTR_UNDEF;
 }
 
-static void rewrite_range(struct gir_rewriter *rw, gir_def first, gir_def end)
+void gir_rewrite_range(struct gir_rewriter *rw, gir_def first, gir_def end)
 {
    const struct gir_diag *diag = rw->b->shader->diag;
    for (gir_def def = first; def < end && !rw->b->unreachable && !diag->error;) {
@@ -182,14 +182,14 @@ void gir_rewrite_all(struct gir_rewriter *rw)
       if (is_global(gir_instr(rw->old, def)) && rw->live[def])
          rewrite_instr(rw, def);
    }
-   rewrite_range(rw, 1, rw->old->instrs.count);
+   gir_rewrite_range(rw, 1, rw->old->instrs.count);
 }
 
 /* ---- Control flow ---- */
 
 void gir_rewrite_body(struct gir_rewriter *rw, gir_def marker)
 {
-   rewrite_range(rw, gir_after_phis(rw->old, marker), gir_partner(&rw->blocks, marker));
+   gir_rewrite_range(rw, gir_after_phis(rw->old, marker), gir_partner(&rw->blocks, marker));
 }
 
 void gir_rewrite_open_phis(struct gir_rewriter *rw, gir_def marker)
