@@ -54,20 +54,10 @@ static void note_load(const struct search *search, struct gir_cell *cell,
    cell->lanes_read |= access->lanes;
 }
 
-/* The marker that ends the arm or body around an instruction. */
-static gir_def scope_end(const struct gir_rewriter *rw, gir_def def)
-{
-   gir_def parent = gir_block_of(&rw->blocks, def)->parent;
-   if (!parent)
-      return rw->old->instrs.count;
-   gir_def partner = gir_partner(&rw->blocks, parent);
-   return def < partner ? partner : gir_partner(&rw->blocks, partner);
-}
-
 static void note_cover(const struct search *search, struct gir_cell *cell,
                        const struct access *access)
 {
-   gir_def end = scope_end(search->rw, access->def);
+   gir_def end = gir_scope_end(&search->rw->blocks, access->def);
    if (access->def >= cell->cover_end) {
       cell->cover = access->def;
       cell->cover_end = end;

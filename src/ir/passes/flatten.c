@@ -44,13 +44,6 @@ static struct plan *plan_of(const struct flattener *f, gir_def marker)
    return &f->plans[f->rw->blocks.index_of[marker]];
 }
 
-/* Whether the arm that begins at `marker` comes to its end. */
-static bool falls_through(const struct gir_rewriter *rw, gir_def marker)
-{
-   const struct gir_block *last = gir_block_of(&rw->blocks, gir_partner(&rw->blocks, marker) - 1);
-   return last->reachable && !gir_block_jump(rw->old, last);
-}
-
 /* ---- Costs ---- */
 
 static uint32_t sum(uint32_t a, uint32_t b)
@@ -116,7 +109,8 @@ static struct cost measure_if(struct flattener *f, gir_def marker)
    add_cost(&cost, first);
    add_cost(&cost, second);
 
-   bool first_stays = falls_through(f->rw, marker), second_stays = falls_through(f->rw, otherwise);
+   bool first_stays = gir_falls_through(f->rw->old, &f->rw->blocks, marker),
+        second_stays = gir_falls_through(f->rw->old, &f->rw->blocks, otherwise);
    struct plan *plan = plan_of(f, marker);
    plan->flatten = first_stays && second_stays && cost.keeping_jumps <= f->max_cost;
    plan->breaks = cost.breaks;
@@ -234,8 +228,9 @@ static void guard_jump(struct flattener *f, gir_def marker, struct gir_src condi
 {
    struct gir_builder *b = f->rw->b;
    struct gir_src path = f->path;
-   condition = falls_through(f->rw, marker) ? GIR_ALU(b, ior, GIR_ALU(b, inot, path), condition)
-                                            : GIR_ALU(b, iand, path, condition);
+   condition = gir_falls_through(f->rw->old, &f->rw->blocks, marker)
+                  ? GIR_ALU(b, ior, GIR_ALU(b, inot, path), condition)
+                  : GIR_ALU(b, iand, path, condition);
    f->path = GIR_NO_SRC;
    gir_rewrite_if(f->rw, marker, condition);
    f->path = path;

@@ -1,10 +1,14 @@
-/* Rewrites each callee into its caller. A body that returns runs inside a loop that never repeats,
+/* Rewrites each callee into its caller. Where it takes no copy of any code, what follows a return
+ * moves into the other arm of its `if`. Otherwise the body runs inside a loop that never repeats,
  * so a return is a break; from a real loop it leaves by a flag. Each function is first measured
  * once, so a program that would grow too large is refused before any of it is built. */
 #include "ir/passes/passes.h"
 #include "ir/rewrite.h"
 
-enum { MAX_INLINED_INSTRS = 1 << 18 };
+enum {
+   MAX_INLINED_INSTRS = 1 << 18,
+   MAX_RETURNS_AS_ARMS = 8, /* each nests the rest of its function one level deeper */
+};
 
 #define NO_FLAG UINT32_MAX
 
@@ -15,9 +19,10 @@ struct body {
    enum { UNSEEN, MEASURING, MEASURED } state;
    uint64_t size;    /* with its calls inlined */
    uint32_t nesting; /* the same, where a call counts as a level */
-   bool returns;
+   uint32_t num_returns;
 
    struct gir_rewriter *rw;
+   bool needs_loop;
    GIR_ARRAY(uint32_t) locals; /* the temporaries that each call copies */
    uint32_t *local_of;         /* by def, for their derefs: the index in `locals` */
 
@@ -25,6 +30,7 @@ struct body {
    const struct gir_src *args;
    uint32_t first_local;
    gir_slot returned; /* tells why the innermost real loop ended; or NO_FLAG */
+   gir_def done;      /* all before this has already moved into an arm */
 };
 
 static bool is_return(const struct gir_instr *instr)
@@ -82,13 +88,13 @@ static bool measure(struct gir_shader *shader, struct body *body, uint32_t depth
       if (instr->type == GIR_INSTR_CF) {
          level += instr->op == GIR_CF_IF || instr->op == GIR_CF_LOOP;
          level -= instr->op == GIR_CF_ENDIF || instr->op == GIR_CF_ENDLOOP;
-         body->nesting = GIR_MAX(body->nesting, level);
       } else if (instr->type == GIR_INSTR_CALL) {
          if (!measure_call(shader, body, instr, depth + level, level))
             return false;
       } else if (is_return(instr)) {
-         body->returns = true;
+         level += ++body->num_returns <= MAX_RETURNS_AS_ARMS;
       }
+      body->nesting = GIR_MAX(body->nesting, level);
    }
    body->state = MEASURED;
    return true;
@@ -113,10 +119,42 @@ static void find_locals(struct gir_arena *arena, struct body *body, uint32_t *in
    }
 }
 
+/* `first` begins an arm. */
+static gir_def other_arm(const struct gir_block *first)
+{
+   return first->start == first->parent ? first->partner : first->parent;
+}
+
+/* Arms can stand for returns if none is in a loop, or in an arm that may also fall through. */
+static bool needs_loop(const struct body *body)
+{
+   const struct gir_impl *impl = body->rw->old;
+   const struct gir_blocks *blocks = &body->rw->blocks;
+   uint32_t num_exits = 0;
+
+   for (uint32_t i = 1; body->num_returns && i < blocks->count; i++) {
+      const struct gir_block *block = &blocks->items[i];
+      const struct gir_instr *jump = gir_block_jump(impl, block);
+      if (block->loop && jump && is_return(jump))
+         return true;
+      if (block->loop || gir_scope_of(blocks, block->start) != block->start ||
+          gir_falls_through(impl, blocks, block->start))
+         continue;
+
+      gir_def outer = gir_scope_of(blocks, block->parent - 1);
+      if (outer && gir_falls_through(impl, blocks, outer))
+         return true;
+      num_exits += gir_falls_through(impl, blocks, other_arm(block));
+   }
+   return num_exits > GIR_MIN(body->num_returns, MAX_RETURNS_AS_ARMS);
+}
+
 /* ---- Inlining ---- */
 
 static void emit_return(struct gir_builder *b, const struct body *body)
 {
+   if (!body->needs_loop)
+      return;
    if (body->returned != NO_FLAG)
       gir_write_slot(b, body->returned, gir_imm_bool(b, true), 1);
    gir_jump(b, GIR_JUMP_BREAK);
@@ -139,14 +177,54 @@ static void inline_loop(struct body *body, gir_def marker)
    gir_pop_if(b);
 }
 
-static void inline_body(struct body *body)
+/* The arm that falls through takes in the rest of the arm or function around its `if`. */
+static void inline_arm(struct body *body, gir_def marker, gir_def endif)
 {
-   struct gir_builder *b = body->rw->b;
+   struct gir_rewriter *rw = body->rw;
+   gir_rewrite_body(rw, marker);
+   if (!gir_falls_through(rw->old, &rw->blocks, marker))
+      return;
+
+   gir_rewrite_open_phis(rw, endif);
+   gir_rewrite_edge(rw, gir_last_block(&rw->blocks, marker));
+   gir_rewrite_take_phis(rw, endif);
+   gir_rewrite_retire_phis(rw, endif);
+   gir_rewrite_range(rw, gir_after_phis(rw->old, endif), gir_scope_end(&rw->blocks, endif));
+}
+
+/* Takes an `if` outside loops of which just one arm falls through. */
+static bool inline_if(struct body *body, gir_def marker)
+{
+   struct gir_rewriter *rw = body->rw;
+   gir_def otherwise = gir_partner(&rw->blocks, marker), end = gir_partner(&rw->blocks, otherwise);
+   const struct gir_block *after = gir_block_of(&rw->blocks, end);
+   if (after->loop || after->num_preds != 1)
+      return false;
+
+   gir_push_if(rw->b, gir_rewrite_src(rw, gir_srcs(rw->old, gir_instr(rw->old, marker))[0]));
+   inline_arm(body, marker, end);
+   body->done = 0;
+   gir_push_else(rw->b);
+   inline_arm(body, otherwise, end);
+   gir_pop_if(rw->b);
+   body->done = gir_scope_end(&rw->blocks, end);
+   return true;
+}
+
+static bool inline_instr(struct gir_rewriter *rw, gir_def def);
+
+static void inline_body(struct gir_builder *b, struct body *body)
+{
+   if (!body->rw) {
+      body->rw = gir_rewrite_into(b, body->function->impl, inline_instr, body);
+      body->needs_loop = needs_loop(body);
+   }
+   body->done = 0;
    body->returned = NO_FLAG;
-   if (body->returns)
+   if (body->needs_loop)
       gir_push_loop(b, NULL, 0);
    gir_rewrite_all(body->rw);
-   if (body->returns) {
+   if (body->needs_loop) {
       gir_jump(b, GIR_JUMP_BREAK);
       gir_pop_loop(b);
    }
@@ -163,16 +241,16 @@ static void inline_call(struct gir_rewriter *rw, struct body *callee, const stru
    callee->first_local = shader->variables.count;
    for (uint32_t i = 0; i < callee->locals.count; i++)
       gir_add_variable(shader, shader->variables.items[callee->locals.items[i]]);
-
-   if (!callee->rw)
-      callee->rw = gir_rewrite_into(rw->b, callee->function->impl, rw->hook, callee);
-   inline_body(callee);
+   inline_body(rw->b, callee);
 }
 
 static bool inline_instr(struct gir_rewriter *rw, gir_def def)
 {
    struct body *body = rw->data;
    const struct gir_instr *instr = gir_instr(rw->old, def);
+
+   if (def < body->done)
+      return true;
 
    if (body->args && is_local(rw->old, instr))
       rw->map[def] = gir_deref_var(rw->b, body->first_local + body->local_of[def]);
@@ -182,8 +260,10 @@ static bool inline_instr(struct gir_rewriter *rw, gir_def def)
       inline_call(rw, &body->all[*gir_words(rw->old, instr)], instr);
    else if (is_return(instr))
       emit_return(rw->b, body);
-   else if (body->returns && gir_is_cf(instr, GIR_CF_LOOP))
+   else if (body->needs_loop && gir_is_cf(instr, GIR_CF_LOOP))
       inline_loop(body, def);
+   else if (body->num_returns && !body->needs_loop && gir_is_cf(instr, GIR_CF_IF))
+      return inline_if(body, def);
    else
       return false;
    return true;
@@ -199,7 +279,7 @@ static bool inline_into_entry(struct gir_shader *shader)
    struct body *entry = &all[shader->entry->index];
    if (!measure(shader, entry, 0))
       return false;
-   if (!entry->returns && !gir_impl_has(shader->entry->impl, GIR_INSTR_CALL))
+   if (!entry->num_returns && !gir_impl_has(shader->entry->impl, GIR_INSTR_CALL))
       return true;
 
    uint32_t *scratch = GIR_NEW(shader->arena, uint32_t, shader->variables.count);
@@ -209,8 +289,7 @@ static bool inline_into_entry(struct gir_shader *shader)
    }
 
    struct gir_builder b = gir_builder_create(shader, entry->size, true);
-   entry->rw = gir_rewrite_into(&b, shader->entry->impl, inline_instr, entry);
-   inline_body(entry);
+   inline_body(&b, entry);
    return gir_rewrite_end(entry->rw);
 }
 

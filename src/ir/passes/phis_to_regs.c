@@ -48,10 +48,8 @@ static void store_reg(struct gir_rewriter *rw, gir_def phi, struct gir_src src)
       gir_build_intrinsic(rw->b, GIR_INTRINSIC_store_reg, 0, 0, srcs, &indices);
 }
 
-/* For the edge from the block that holds `def`. */
-static void store_regs(struct gir_rewriter *rw, gir_def def)
+static void store_regs(struct gir_rewriter *rw, const struct gir_block *from)
 {
-   const struct gir_block *from = gir_block_of(&rw->blocks, def);
    if (!from->target || rw->b->unreachable)
       return;
 
@@ -65,14 +63,14 @@ static void store_regs(struct gir_rewriter *rw, gir_def def)
 static void lower_body(struct gir_rewriter *rw, gir_def marker)
 {
    gir_rewrite_body(rw, marker);
-   store_regs(rw, gir_partner(&rw->blocks, marker) - 1);
+   store_regs(rw, gir_last_block(&rw->blocks, marker));
 }
 
 static bool lower_instr(struct gir_rewriter *rw, gir_def def)
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
    if (instr->type == GIR_INSTR_JUMP) {
-      store_regs(rw, def);
+      store_regs(rw, gir_block_of(&rw->blocks, def));
       gir_jump(rw->b, instr->op);
       return true;
    }
@@ -89,7 +87,7 @@ static bool lower_instr(struct gir_rewriter *rw, gir_def def)
       gir_pop_if(rw->b);
    } else {
       declare_regs(rw, def);
-      store_regs(rw, def - 1);
+      store_regs(rw, gir_block_of(&rw->blocks, def - 1));
       gir_push_loop(rw->b, NULL, 0);
       load_regs(rw, def);
       lower_body(rw, def);

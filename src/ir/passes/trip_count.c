@@ -144,7 +144,7 @@ static void find_tests(struct program *p)
 {
    const struct gir_impl *impl = p->rw->old;
    const struct gir_blocks *blocks = &p->rw->blocks;
-   const struct gir_block *last = gir_block_of(blocks, gir_partner(blocks, p->loop)) - 1;
+   const struct gir_block *last = gir_last_block(blocks, p->loop);
 
    for (const struct gir_block *block = gir_block_of(blocks, p->loop);
         block < last && p->num_tests < MAX_TESTS; block++) {

@@ -66,22 +66,16 @@ static void measure_loops(struct unroller *u)
    }
 }
 
-static const struct gir_block *last_block(const struct gir_rewriter *rw, gir_def marker)
-{
-   return gir_block_of(&rw->blocks, gir_partner(&rw->blocks, marker) - 1);
-}
-
 static bool has_continues(const struct gir_rewriter *rw, gir_def marker)
 {
-   const struct gir_block *last = last_block(rw, marker);
-   bool falls_back = last->reachable && !gir_block_jump(rw->old, last);
+   bool falls_back = gir_falls_through(rw->old, &rw->blocks, marker);
    return gir_block_of(&rw->blocks, marker)->num_preds > 1u + falls_back;
 }
 
 static void emit_trip(struct gir_rewriter *rw, gir_def marker)
 {
    gir_rewrite_body(rw, marker);
-   gir_rewrite_edge(rw, last_block(rw, marker));
+   gir_rewrite_edge(rw, gir_last_block(&rw->blocks, marker));
 }
 
 /* The trip gets a loop of its own, for `continue` to leave. A `break` leaves both, by a flag. */
