@@ -2,6 +2,7 @@
 
 #include "util/half.h"
 
+#include <float.h>
 #include <math.h>
 
 #define IS_INTEGER(type) (GIR_##type == GIR_INT || GIR_##type == GIR_UINT)
@@ -96,6 +97,13 @@ static struct number eval_lane(enum gir_op op, struct number a, struct number b,
    return a;
 }
 
+/* GPUs flush subnormal results of 32 bits, and piglit's underflow tests expect it. */
+static uint64_t float_result(double value, unsigned bit_size)
+{
+   bool flushes = bit_size == 32 && fabs(value) < FLT_MIN;
+   return gir_lane_from_float(flushes ? copysign(0, value) : value, bit_size);
+}
+
 void gir_eval_alu(enum gir_op op, unsigned num_lanes, const struct gir_operand *operands,
                   unsigned result_bit_size, uint64_t *result)
 {
@@ -111,10 +119,10 @@ void gir_eval_alu(enum gir_op op, unsigned num_lanes, const struct gir_operand *
       if (info->properties & GIR_REDUCES)
          sum += out.f;
       else if (info->result_type == GIR_FLOAT)
-         result[lane] = gir_lane_from_float(out.f, result_bit_size);
+         result[lane] = float_result(out.f, result_bit_size);
       else
          result[lane] = gir_lane_from_int(out.u, result_bit_size);
    }
    if (info->properties & GIR_REDUCES)
-      result[0] = gir_lane_from_float(sum, result_bit_size);
+      result[0] = float_result(sum, result_bit_size);
 }
