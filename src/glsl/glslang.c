@@ -8,7 +8,7 @@
 #include <glslang/Public/resource_limits_c.h>
 #include <pthread.h>
 
-enum { GLSL_ES_100 = 100, GLSL_110 = 110, GLSL_140 = 140, SPIRV_1_0 = 0x00010000 };
+enum { GLSL_ES_100 = 100, GLSL_110 = 110, GLSL_130 = 130, GLSL_140 = 140, SPIRV_1_0 = 0x00010000 };
 
 /* Accepts, with a warning, what drivers commonly do: `1.0f` in 1.10, or no default precision. */
 static const glslang_messages_t messages = GLSLANG_MSG_RELAXED_ERRORS_BIT;
@@ -22,12 +22,22 @@ static const glslang_stage_t glslang_stages[GIR_STAGE_COUNT] = {
    [GIR_STAGE_COMPUTE] = GLSLANG_STAGE_COMPUTE,
 };
 
+/* Each of these would harm some other shader, so it waits until glslang fails for want of it. */
+enum remedy {
+   /* The generator lacks the noise functions, and many shaders have their own by those names. */
+   ZERO_NOISE = 1 << 0,
+   /* glslang does not fold two matrix functions, so they cannot initialise a constant. */
+   COMPUTED_CONSTANTS = 1 << 1,
+   /* Mesa has min, max and clamp of integers in every version, and shaders rely on it. */
+   INTEGER_FUNCTIONS = 1 << 2,
+};
+
 /* One try at compiling the stage. */
 struct attempt {
    const struct glsl_front *front;
    const struct glsl_stage *stage;
    unsigned guessed_version;
-   bool defines_noise;
+   unsigned remedies;
 
    glslang_shader_t **shaders;
    glslang_program_t *program;
@@ -66,19 +76,18 @@ static glslang_resource_t resources_for(const struct gir_glsl_limits *limits)
    return resources;
 }
 
-static const char *preamble_for(const struct attempt *attempt, const struct glsl_unit *unit)
+static const char *macros_for(const struct attempt *attempt, const struct glsl_unit *unit)
 {
    /* ftransform() crashes the generator. */
    struct gir_text preamble = { attempt->front->arena };
    gir_text_printf(&preamble, "#ifndef GL_ES\n"
-                              "#extension GL_ARB_texture_rectangle : enable\n"
                               "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n"
                               "#endif\n");
    if (unit->draws_instanced)
       gir_text_printf(&preamble, "#define gl_InstanceIDARB gl_InstanceID\n");
 
    /* Zero is what GLSL 4.40 settled on. */
-   if (attempt->defines_noise) {
+   if (attempt->remedies & ZERO_NOISE) {
       gir_text_printf(&preamble, "#define noise1(x) 0.0\n");
       for (int n = 2; n <= 4; n++)
          gir_text_printf(&preamble, "#define noise%d(x) vec%d(0.0)\n", n, n);
@@ -90,6 +99,15 @@ static const char *preamble_for(const struct attempt *attempt, const struct glsl
       gir_text_printf(&preamble, "#define %.*s %s\n", (int)(equals - define), define,
                       *equals ? equals + 1 : "");
    }
+   return gir_text_string(&preamble);
+}
+
+static const char *extensions_for(const struct attempt *attempt)
+{
+   struct gir_text preamble = { attempt->front->arena };
+   gir_text_printf(&preamble, "#extension GL_ARB_texture_rectangle : enable\n");
+   if (attempt->remedies & COMPUTED_CONSTANTS)
+      gir_text_printf(&preamble, "#extension GL_ARB_shading_language_420pack : enable\n");
    return gir_text_string(&preamble);
 }
 
@@ -114,13 +132,19 @@ static bool parse(struct attempt *attempt, uint32_t index, const glslang_resourc
       .resource = resources,
    };
    glslang_shader_t *shader = attempt->shaders[index] = glslang_shader_create(&input);
-   glslang_shader_set_preamble(shader, preamble_for(attempt, unit));
 
    /* glslang knows gl_InstanceID only from the version that took it in. */
-   if (unit->draws_instanced && !is_es(version) && version < GLSL_140)
-      glslang_shader_set_glsl_version(shader, GLSL_140);
+   unsigned needed = unit->draws_instanced                   ? GLSL_140
+                     : attempt->remedies & INTEGER_FUNCTIONS ? GLSL_130
+                                                             : 0;
+   if (!is_es(version) && version < needed)
+      glslang_shader_set_glsl_version(shader, (int)needed);
 
-   bool parsed = glslang_shader_preprocess(shader, &input) && glslang_shader_parse(shader, &input);
+   /* The parser reads the preprocessor's output, where an #extension would precede #version. */
+   glslang_shader_set_preamble(shader, macros_for(attempt, unit));
+   bool parsed = glslang_shader_preprocess(shader, &input);
+   glslang_shader_set_preamble(shader, is_es(version) ? "" : extensions_for(attempt));
+   parsed = parsed && glslang_shader_parse(shader, &input);
    gir_text_printf(&attempt->log, "%s", glslang_shader_get_info_log(shader));
    return parsed;
 }
@@ -168,10 +192,9 @@ static void run_glslang(void *data)
 }
 
 static struct attempt try_compile(const struct glsl_front *front, const struct glsl_stage *stage,
-                                  unsigned guessed_version, bool defines_noise)
+                                  unsigned guessed_version, unsigned remedies)
 {
-   struct attempt attempt = { front, stage, guessed_version, defines_noise,
-                              .log.arena = front->arena };
+   struct attempt attempt = { front, stage, guessed_version, remedies, .log.arena = front->arena };
    attempt.shaders = GIR_NEW(front->arena, glslang_shader_t *, stage->units.count);
 
    bool had_memory = gir_arena_guard(front->arena, run_glslang, &attempt);
@@ -192,12 +215,37 @@ static bool needs_guess(const struct glsl_stage *stage)
    return false;
 }
 
-/* Where both versions fail, the one that gets further is likely the one meant. */
+/* Of two attempts, the one that gets further is likely what the author meant. */
 static unsigned long progress(const struct attempt *attempt)
 {
-   return attempt->error == GALLITE_ERROR_INVALID
-             ? glsl_first_error_line(gir_text_string(&attempt->log))
-             : UINT32_MAX - (attempt->error == GALLITE_ERROR_LINK);
+   switch (attempt->error) {
+   case GALLITE_ERROR_INVALID: return glsl_first_error_line(gir_text_string(&attempt->log));
+   case GALLITE_ERROR_LINK: return UINT32_MAX - 2;
+   case GALLITE_ERROR_UNSUPPORTED: return UINT32_MAX - 1;
+   default: return UINT32_MAX;
+   }
+}
+
+static bool mentions(const struct glsl_stage *stage, const char *name)
+{
+   for (uint32_t i = 0; i < stage->units.count; i++) {
+      if (strstr(stage->units.items[i].code, name))
+         return true;
+   }
+   return false;
+}
+
+static unsigned wanted_remedies(const struct attempt *attempt)
+{
+   const char *log = gir_text_string(&attempt->log);
+   unsigned remedies = attempt->remedies | (attempt->complaint ? ZERO_NOISE : 0);
+   if (strstr(log, "'non-constant initializer'") &&
+       (mentions(attempt->stage, "transpose") || mentions(attempt->stage, "matrixCompMult")))
+      remedies |= COMPUTED_CONSTANTS;
+   if (strstr(log, "'min' : no matching") || strstr(log, "'max' : no matching") ||
+       strstr(log, "'clamp' : no matching"))
+      remedies |= INTEGER_FUNCTIONS;
+   return remedies;
 }
 
 /* glslang's tables of built-ins are costly, and stay for the life of the process. */
@@ -212,16 +260,18 @@ bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage
    static pthread_once_t started = PTHREAD_ONCE_INIT;
    pthread_once(&started, start_glslang);
 
-   struct attempt best = try_compile(front, stage, GLSL_ES_100, false);
+   struct attempt best = try_compile(front, stage, GLSL_ES_100, 0);
    if (best.error && needs_guess(stage)) {
-      struct attempt desktop = try_compile(front, stage, GLSL_110, false);
+      struct attempt desktop = try_compile(front, stage, GLSL_110, 0);
       if (progress(&desktop) > progress(&best))
          best = desktop;
    }
-   /* The generator lacks the noise functions. The macros wait for that, since many shaders have
-    * functions of their own by those names. */
-   if (best.complaint)
-      best = try_compile(front, stage, best.guessed_version, true);
+   while (best.error && wanted_remedies(&best) != best.remedies) {
+      struct attempt next = try_compile(front, stage, best.guessed_version, wanted_remedies(&best));
+      if (progress(&next) <= progress(&best))
+         break;
+      best = next;
+   }
 
    glsl_report_log(front->diag, stage, gir_text_string(&best.log), best.error);
    if (best.error && !front->diag->error)

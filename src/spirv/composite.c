@@ -34,6 +34,10 @@ static void construct_vector(struct spirv_reader *r)
    unsigned count = 0;
    for (uint32_t word = 3; count < type->length; word++)
       count = append_lanes(lanes, count, spirv_src_at(r, word, type->scalar, 0));
+
+   /* GL's default depth texture mode is luminance, which glslang ignores. */
+   if (type->scalar == GIR_FLOAT && spirv_widens_shadow(r))
+      lanes[3] = gir_imm_float(r->b, 1);
    spirv_set_src(r, gir_vec(r->b, lanes, count));
 }
 

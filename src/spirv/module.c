@@ -84,10 +84,12 @@ static void read_declaration(struct spirv_reader *r)
    case SpvOpCapability:
    case SpvOpExtension:
    case SpvOpNop:
-   case SpvOpSource:
    case SpvOpSourceContinued:
    case SpvOpSourceExtension:
    case SpvOpModuleProcessed: break;
+   case SpvOpSource:
+      r->is_old_desktop_glsl = spirv_word(r, 1) == SpvSourceLanguageGLSL && spirv_word(r, 2) < 130;
+      break;
    case SpvOpMemoryModel:
       if (spirv_word(r, 1) != SpvAddressingModelLogical)
          spirv_unsupported(r, "physical addressing");

@@ -157,6 +157,7 @@ struct spirv_reader {
    struct gir_shader *shader;
    uint32_t entry_id;
    bool is_invariant;
+   bool is_old_desktop_glsl;
    GIR_ARRAY(struct spirv_global *) globals;
    GIR_ARRAY(struct spirv_function *) called; /* the entry point first */
 
@@ -245,6 +246,11 @@ struct gir_src spirv_insert_lane(struct gir_builder *b, struct gir_src vector, s
                                  struct gir_src index);
 struct gir_src spirv_extract_lane(struct gir_builder *b, struct gir_src vector,
                                   struct gir_src index);
+
+/* ---- Textures (texture.c) ---- */
+
+/* Whether this OpCompositeConstruct only widens the result of old GLSL's shadow2D() or its kin. */
+bool spirv_widens_shadow(struct spirv_reader *r);
 
 /* ---- Memory (memory.c, variables.c) ---- */
 

@@ -49,9 +49,21 @@ static void read_operands(struct spirv_reader *r, struct gir_tex *tex, uint32_t 
    }
 }
 
+static bool is_lookup(SpvOp op)
+{
+   return op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageSampleProjDrefExplicitLod;
+}
+
+bool spirv_widens_shadow(struct spirv_reader *r)
+{
+   enum { WORD_ALPHA = 6 };
+   return r->is_old_desktop_glsl && r->length > WORD_ALPHA &&
+          is_lookup(r->words[spirv_id(r, spirv_word(r, WORD_ALPHA))->at] & SpvOpCodeMask);
+}
+
 bool spirv_read_texture(struct spirv_reader *r)
 {
-   if (r->op < SpvOpImageSampleImplicitLod || r->op > SpvOpImageSampleProjDrefExplicitLod)
+   if (!is_lookup(r->op))
       return false;
 
    unsigned variant = r->op - SpvOpImageSampleImplicitLod;
