@@ -8,3 +8,6 @@ subdir('passes')
 subdir('tgsi')
 subdir('unit')
 subdir('utgard')
+if glslang.found()
+  subdir('piglit')
+endif
