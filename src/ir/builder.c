@@ -180,19 +180,21 @@ struct gir_src gir_vec(struct gir_builder *b, const struct gir_src *lanes, unsig
    return gir_build(b, instr, flat, NULL);
 }
 
+__attribute__((noinline)) static struct gir_src regather(struct gir_builder *b, struct gir_src src)
+{
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   chase_lanes(b->impl, src, lanes);
+   struct gir_src direct = without_vec(b, lanes, src.num_components);
+   return direct.num_components ? direct : src;
+}
+
 /* Reads around a `vec` where that is possible, and spells equal constants alike. */
 static inline struct gir_src canonical_src(struct gir_builder *b, struct gir_src src)
 {
    const struct gir_instr *instr = gir_instr(b->impl, src.def);
    bool part_of_constant = instr->type == GIR_INSTR_CONST && instr->num_components > 1 &&
                            !gir_src_equal(src, gir_whole(b->impl, src.def));
-   if (!part_of_constant && !gir_is_alu(instr, GIR_OP_vec))
-      return src;
-
-   struct gir_src lanes[GIR_MAX_COMPONENTS];
-   chase_lanes(b->impl, src, lanes);
-   struct gir_src direct = without_vec(b, lanes, src.num_components);
-   return direct.num_components ? direct : src;
+   return part_of_constant || gir_is_alu(instr, GIR_OP_vec) ? regather(b, src) : src;
 }
 
 /* Undefs count as 0. */

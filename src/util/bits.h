@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define GIR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define GIR_ALWAYS_INLINE inline __attribute__((always_inline))
 #define GIR_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define GIR_MAX(a, b) ((a) > (b) ? (a) : (b))
 
