@@ -36,8 +36,6 @@ struct sweep {
    const struct tgsi_numbering *numbering;
    struct tgsi_lifetimes result;
    uint32_t place;
-
-   /* Only a shader with loops needs the rest. */
    struct life *lives;
    GIR_ARRAY(struct block) blocks;
    uint32_t block;
@@ -90,10 +88,8 @@ static inline void note_read(struct sweep *sweep, enum tgsi_file file, uint32_t 
 
    uint32_t reg = sweep->numbering->first[file] + index;
    sweep->result.last_use[reg] = GIR_MAX(sweep->result.last_use[reg], sweep->place);
-   if (sweep->lives) {
-      unsigned used = instr ? channels_used(sweep->program, instr) : TGSI_ALL_CHANNELS;
-      read_in_loops(sweep, reg, gir_components_read((struct gir_src){ .swizzle = swizzle }, used));
-   }
+   unsigned used = instr ? channels_used(sweep->program, instr) : TGSI_ALL_CHANNELS;
+   read_in_loops(sweep, reg, gir_components_read((struct gir_src){ .swizzle = swizzle }, used));
 }
 
 static void note_write(struct sweep *sweep, const struct tgsi_operand *dst)
@@ -150,10 +146,33 @@ static void visit(struct sweep *sweep, const struct tgsi_instruction *instr)
          note_read(sweep, operands[i].file, operands[i].index, operands[i].channels, instr);
    }
 
-   if (sweep->lives && info->num_dsts && !tgsi_is_indirect(operands))
+   if (info->num_dsts && !tgsi_is_indirect(operands))
       note_write(sweep, operands);
-   else if (sweep->lives)
+   else
       follow_control_flow(sweep, instr->opcode);
+}
+
+/* Without loops, a life ends at the last mention. That may be a write, which does no harm. */
+static void find_last_mentions(struct sweep *sweep)
+{
+   const struct tgsi_program *program = sweep->program;
+   const uint32_t *first = sweep->numbering->first;
+   uint32_t *last_use = sweep->result.last_use, place = 0, count = program->instructions.count;
+   const struct tgsi_operand *operand = program->operands.items;
+   for (; place + 1 < count; place++) {
+      const struct tgsi_operand *end =
+         tgsi_operands(program, &program->instructions.items[place + 1]);
+      for (; operand < end; operand++) {
+         if (!tgsi_is_indirect(operand)) {
+            if (tgsi_is_writable(operand->file))
+               last_use[first[operand->file] + operand->index] = place;
+         } else if (tgsi_is_writable(operand->address.file)) {
+            last_use[first[operand->address.file] + operand->address.index] = place;
+         }
+      }
+   }
+   for (uint32_t i = 0; i < program->file_sizes[TGSI_FILE_OUT]; i++)
+      last_use[first[TGSI_FILE_OUT] + i] = count;
 }
 
 static void find_loops(struct sweep *sweep)
@@ -199,12 +218,14 @@ struct tgsi_lifetimes tgsi_find_lifetimes(struct gir_arena *arena,
    struct sweep sweep = {
       arena, program, numbering, { GIR_NEW(arena, uint32_t, numbering->count) }
    };
-   if (program->has_loops) {
-      sweep.lives = GIR_NEW(arena, struct life, numbering->count);
-      open_block(&sweep, 0);
-      find_loops(&sweep);
+   if (!program->has_loops) {
+      find_last_mentions(&sweep);
+      return sweep.result;
    }
 
+   sweep.lives = GIR_NEW(arena, struct life, numbering->count);
+   open_block(&sweep, 0);
+   find_loops(&sweep);
    for (; sweep.place < program->instructions.count; sweep.place++)
       visit(&sweep, &program->instructions.items[sweep.place]);
    for (uint32_t i = 0; i < program->file_sizes[TGSI_FILE_OUT]; i++)

@@ -39,6 +39,7 @@ static bool check_nesting(struct tgsi_parser *p, const struct tgsi_instruction *
    case TGSI_OP_BRK: problem = p->open_loops ? NULL : "BRK outside a loop"; break;
    case TGSI_OP_CONT: problem = p->open_loops ? NULL : "CONT outside a loop"; break;
    case TGSI_OP_END:
+      p->ended = true;
       if (p->open.count)
          problem = innermost == TGSI_OP_BGNLOOP ? "END before ENDLOOP" : "END before ENDIF";
       break;
@@ -93,14 +94,17 @@ static bool skip_instruction_number(struct tgsi_scanner *s)
    s->at = at;
    if (!tgsi_expect(s, ':'))
       return false;
-   s->at += *s->at == ' ';
+   for (at = s->at; *at == ' ';)
+      at++;
+   s->at = at;
    return true;
 }
 
 static bool parse_item(struct tgsi_parser *p)
 {
    struct tgsi_scanner *s = &p->scanner;
-   bool numbered = tgsi_is_digit(tgsi_peek(s));
+   tgsi_skip_space(s);
+   bool numbered = tgsi_is_digit(*s->at);
    if (numbered && !skip_instruction_number(s))
       return false;
 
@@ -133,12 +137,6 @@ static bool parse_stage(struct tgsi_parser *p)
                        tgsi_stage_names.names[stage]);
 }
 
-static bool has_ended(const struct tgsi_program *program)
-{
-   uint32_t count = program->instructions.count;
-   return count && program->instructions.items[count - 1].opcode == TGSI_OP_END;
-}
-
 struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, const char *file,
                                 const char *text, size_t length)
 {
@@ -152,7 +150,7 @@ struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, 
    struct tgsi_parser p = { tgsi_scanner_create(arena, diag, file, text, length), arena, program };
    if (!parse_stage(&p))
       return NULL;
-   while (!has_ended(program)) {
+   while (!p.ended) {
       if (!parse_item(&p))
          return NULL;
    }

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-static bool is_declared(const struct tgsi_parser *p, enum tgsi_file file, uint32_t index)
+static inline bool is_declared(const struct tgsi_parser *p, enum tgsi_file file, uint32_t index)
 {
    return index < p->program->file_sizes[file] &&
           (!(TGSI_BOUND_FILES >> file & 1) || tgsi_is_bound(p, file, index));
@@ -28,7 +28,7 @@ static bool parse_file(struct tgsi_scanner *s, unsigned allowed, uint8_t *file)
                         tgsi_file_names.names[*file]));
 }
 
-/* In ASCII, the low two bits of x, y, z and w are 0, 1, 2 and 3, in either case. */
+/* tgsi_is_channel(), on all the characters at once. */
 static inline bool parse_channels(struct tgsi_scanner *s, unsigned count, uint16_t *swizzle)
 {
    const char *at = s->at + 1;
@@ -130,26 +130,17 @@ static bool parse_any_register(struct tgsi_parser *p, unsigned files, struct tgs
                                     : check_declared(p, start, operand->file, operand->index);
 }
 
-/* Takes the likes of `TEMP[12]` if nothing is wrong with it. Otherwise it takes nothing. */
-static inline bool accept_plain_register(struct tgsi_parser *p, unsigned files,
-                                         struct tgsi_operand *operand)
+static GIR_ALWAYS_INLINE bool accept_plain_index(struct tgsi_parser *p, unsigned files,
+                                                 enum tgsi_file file, const char *at,
+                                                 struct tgsi_operand *operand)
 {
-   const char *at = p->scanner.at;
-   enum tgsi_file file;
-#define STARTS_WITH(name)                        \
-   (memcmp(at, #name "[", sizeof(#name)) == 0 && \
-    (file = TGSI_FILE_##name, at += sizeof(#name), true))
-   if (!(STARTS_WITH(TEMP) || STARTS_WITH(IMM) || STARTS_WITH(CONST) || STARTS_WITH(IN) ||
-         STARTS_WITH(SAMP) || STARTS_WITH(OUT)))
-      return false;
-#undef STARTS_WITH
-
-   uint32_t index = *at++ - '0';
+   uint32_t index = (unsigned char)*at++ - '0';
    if (index > 9)
       return false;
    while (tgsi_is_digit(*at) && index <= TGSI_MAX_INDEX)
       index = 10 * index + (*at++ - '0');
-   if (at[0] != ']' || at[1] == '[' || !(files >> file & 1) || !is_declared(p, file, index))
+   if (*at != ']' || (file == TGSI_FILE_CONST && at[1] == '[') || !(files >> file & 1) ||
+       !is_declared(p, file, index))
       return false;
 
    operand->file = file;
@@ -158,8 +149,20 @@ static inline bool accept_plain_register(struct tgsi_parser *p, unsigned files,
    return true;
 }
 
-static inline bool parse_register(struct tgsi_parser *p, unsigned files,
-                                  struct tgsi_operand *operand)
+/* Takes the likes of `TEMP[12]` if nothing is wrong with it. Otherwise it takes nothing. */
+static GIR_ALWAYS_INLINE bool accept_plain_register(struct tgsi_parser *p, unsigned files,
+                                                    struct tgsi_operand *operand)
+{
+   const char *at = p->scanner.at;
+#define ACCEPT(name)                             \
+   (memcmp(at, #name "[", sizeof(#name)) == 0 && \
+    accept_plain_index(p, files, TGSI_FILE_##name, at + sizeof(#name), operand))
+   return ACCEPT(TEMP) || ACCEPT(IMM) || ACCEPT(CONST) || ACCEPT(IN) || ACCEPT(SAMP) || ACCEPT(OUT);
+#undef ACCEPT
+}
+
+static GIR_ALWAYS_INLINE bool parse_register(struct tgsi_parser *p, unsigned files,
+                                             struct tgsi_operand *operand)
 {
    return accept_plain_register(p, files, operand) || parse_any_register(p, files, operand);
 }
@@ -174,8 +177,8 @@ static bool parse_destination(struct tgsi_parser *p, struct tgsi_operand *operan
    return true;
 }
 
-static inline bool parse_source(struct tgsi_parser *p, unsigned files, unsigned num_channels,
-                                struct tgsi_operand *operand)
+static GIR_ALWAYS_INLINE bool parse_source(struct tgsi_parser *p, unsigned files,
+                                           unsigned num_channels, struct tgsi_operand *operand)
 {
    struct tgsi_scanner *s = &p->scanner;
    *operand = (struct tgsi_operand){ .channels = GIR_IDENTITY };

@@ -13,6 +13,7 @@ struct tgsi_parser {
 
    GIR_ARRAY(uint8_t) open; /* the IF, UIF, ELSE or BGNLOOP of each open block */
    uint32_t open_loops;
+   bool ended;
 };
 
 /* Sets of files. */

@@ -36,27 +36,32 @@ static gir_slot slot_of(struct tgsi_translator *t, uint32_t number)
 
 static void restore(struct tgsi_translator *t, struct tgsi_register *reg)
 {
-   unsigned defined = gir_slot_lanes(&t->b, reg->slot - 1);
-   struct gir_src saved = gir_read_slot(&t->b, reg->slot - 1);
-   gir_for_each_bit (channel, defined)
-      reg->channels[channel] = gir_chase_lane(t->b.impl, saved, channel);
+   reg->defined = gir_slot_lanes(&t->b, reg->slot - 1);
+   reg->whole = gir_read_slot(&t->b, reg->slot - 1);
 }
 
-static inline struct tgsi_register *register_of(struct tgsi_translator *t, enum tgsi_file file,
-                                                uint32_t index)
+static GIR_ALWAYS_INLINE struct tgsi_register *register_of(struct tgsi_translator *t,
+                                                           enum tgsi_file file, uint32_t index)
 {
    struct tgsi_register *reg = &t->registers[t->numbering.first[file] + index];
    if (reg->block != t->block) {
       reg->block = t->block;
-      for (unsigned channel = 0; channel < 4; channel++)
-         reg->channels[channel] = gir_undef(1, 32);
+      reg->defined = 0;
+      reg->whole = gir_undef(4, 32);
       if (reg->slot)
          restore(t, reg);
    }
    return reg;
 }
 
-static struct gir_src as_bits(struct gir_builder *b, struct gir_src value)
+static struct gir_src channel_of(const struct tgsi_register *reg, unsigned channel)
+{
+   if (!(reg->defined >> channel & 1))
+      return gir_undef(1, 32);
+   return reg->whole.num_components ? gir_channel(reg->whole, channel) : reg->channels[channel];
+}
+
+static inline struct gir_src as_bits(struct gir_builder *b, struct gir_src value)
 {
    return value.bit_size == 1 ? GIR_ALU(b, b2mask, value) : value;
 }
@@ -65,11 +70,14 @@ static struct gir_src as_bits(struct gir_builder *b, struct gir_src value)
 static struct gir_src gather(struct gir_builder *b, const struct tgsi_register *reg,
                              unsigned channels)
 {
+   if (reg->whole.num_components)
+      return reg->whole;
+
    struct gir_src lanes[4];
    unsigned count = 0, booleans = 0;
    gir_for_each_bit (channel, channels) {
-      booleans += reg->channels[channel].bit_size == 1;
-      lanes[count++] = reg->channels[channel];
+      lanes[count] = channel_of(reg, channel);
+      booleans += lanes[count++].bit_size == 1;
    }
    for (unsigned i = 0; i < count && booleans && booleans < count; i++)
       lanes[i] = as_bits(b, lanes[i]);
@@ -155,44 +163,34 @@ static void store_element(struct tgsi_translator *t, const struct tgsi_operand *
 
 /* ---- Reading ---- */
 
-static inline struct gir_src select_channels(struct gir_src whole,
-                                             const struct tgsi_operand *source, unsigned channels)
+static GIR_ALWAYS_INLINE struct gir_src
+select_channels(struct gir_src whole, const struct tgsi_operand *source, unsigned channels)
 {
-   return gir_pick(gir_swizzle(whole, source->channels, 4), channels);
+   unsigned swizzle = 0, shift = 0;
+   for (unsigned wanted = source->channels; channels; channels >>= 1, wanted >>= 4) {
+      if (channels & 1) {
+         swizzle |= (whole.swizzle >> 4 * (wanted & 3) & 15) << shift;
+         shift += 4;
+      }
+   }
+   return (struct gir_src){ whole.def, swizzle, shift / 4, whole.bit_size };
 }
 
-static unsigned defined_channels(const struct tgsi_register *reg)
-{
-   unsigned defined = 0;
-   for (unsigned channel = 0; channel < 4; channel++)
-      defined |= (unsigned)(reg->channels[channel].def != GIR_UNDEF) << channel;
-   return defined;
-}
-
-/* Every read of a register shares one `vec` of all its channels of that size. */
-static struct gir_src read_scattered(struct tgsi_translator *t, const struct tgsi_register *reg,
-                                     const struct tgsi_operand *source, unsigned channels)
+/* The reads that span defs share one `vec`, of all the register's channels of that bit size. */
+static struct gir_src gather_for(struct tgsi_translator *t, const struct tgsi_register *reg,
+                                 const struct tgsi_operand *source, unsigned channels)
 {
    unsigned wanted = gir_components_read((struct gir_src){ .swizzle = source->channels }, channels);
-   unsigned bit_size = reg->channels[gir_first_bit(wanted)].bit_size;
-   gir_for_each_bit (channel, defined_channels(reg))
-      wanted |= (unsigned)(reg->channels[channel].bit_size == bit_size) << channel;
-   return select_channels(gather(&t->b, reg, wanted), source, channels);
-}
-
-static inline struct gir_src read_register(struct tgsi_translator *t,
-                                           const struct tgsi_operand *source, unsigned channels)
-{
-   const struct tgsi_register *reg = register_of(t, source->file, source->index);
-   struct gir_src first = reg->channels[tgsi_swizzled(source, gir_first_bit(channels))];
-   unsigned swizzle = first.swizzle, count = 1;
-   gir_for_each_bit (channel, channels & (channels - 1)) {
-      const struct gir_src *lane = &reg->channels[tgsi_swizzled(source, channel)];
-      if (lane->def != first.def || lane->bit_size != first.bit_size)
-         return read_scattered(t, reg, source, channels);
-      swizzle |= lane->swizzle << 4 * count++;
+   struct gir_src first = channel_of(reg, gir_first_bit(wanted));
+   unsigned swizzle = 0, same_def = 0, same_size = 0;
+   gir_for_each_bit (channel, reg->defined) {
+      struct gir_src lane = reg->channels[channel];
+      swizzle |= (lane.def == first.def ? lane.swizzle : 0) << 4 * channel;
+      same_def |= (unsigned)(lane.def == first.def) << channel;
+      same_size |= (unsigned)(lane.bit_size == first.bit_size) << channel;
    }
-   return (struct gir_src){ first.def, swizzle, count, first.bit_size };
+   return wanted & ~same_def ? gather(&t->b, reg, wanted | same_size)
+                             : (struct gir_src){ first.def, swizzle, 4, first.bit_size };
 }
 
 static struct gir_src read_immediate(struct tgsi_translator *t, const struct tgsi_operand *source,
@@ -242,43 +240,66 @@ static struct gir_src load_input(struct tgsi_translator *t, uint32_t index)
    return input;
 }
 
+static struct gir_src load_other(struct tgsi_translator *t, const struct tgsi_operand *source)
+{
+   switch (source->file) {
+   case TGSI_FILE_CONST: return load_uniform(t, source);
+   case TGSI_FILE_IN: return load_input(t, source->index);
+   case TGSI_FILE_SV: return tgsi_load_input(t, TGSI_FILE_SV, source->index);
+   default: return load_element(t, source);
+   }
+}
+
+static GIR_ALWAYS_INLINE struct gir_src
+read_value(struct tgsi_translator *t, const struct tgsi_operand *source, unsigned channels)
+{
+   struct gir_src whole;
+   if (tgsi_is_writable(source->file) && !array_of(t, source)) {
+      const struct tgsi_register *reg = register_of(t, source->file, source->index);
+      whole = reg->whole.num_components ? reg->whole : gather_for(t, reg, source, channels);
+   } else if (source->file == TGSI_FILE_IMM) {
+      return read_immediate(t, source, channels);
+   } else {
+      whole = load_other(t, source);
+   }
+   return select_channels(whole, source, channels);
+}
+
 struct gir_src tgsi_read_value(struct tgsi_translator *t, const struct tgsi_operand *source,
                                unsigned channels)
 {
-   if (tgsi_is_writable(source->file) && !array_of(t, source))
-      return read_register(t, source, channels);
+   return read_value(t, source, channels);
+}
 
-   struct gir_src whole;
-   switch (source->file) {
-   case TGSI_FILE_IMM: return read_immediate(t, source, channels);
-   case TGSI_FILE_CONST: whole = load_uniform(t, source); break;
-   case TGSI_FILE_IN: whole = load_input(t, source->index); break;
-   case TGSI_FILE_SV: whole = tgsi_load_input(t, TGSI_FILE_SV, source->index); break;
-   default: whole = load_element(t, source); break;
-   }
-   return select_channels(whole, source, channels);
+static struct gir_src apply_modifiers(struct gir_builder *b, struct gir_src value,
+                                      unsigned modifiers, enum gir_alu_type type)
+{
+   value = as_bits(b, value);
+   if (modifiers & TGSI_ABSOLUTE)
+      value = type == GIR_FLOAT ? GIR_ALU(b, fabs, value) : GIR_ALU(b, iabs, value);
+   if (modifiers & TGSI_NEGATE)
+      value = type == GIR_FLOAT ? GIR_ALU(b, fneg, value) : GIR_ALU(b, ineg, value);
+   return value;
 }
 
 struct gir_src tgsi_read_source(struct tgsi_translator *t, const struct tgsi_operand *source,
                                 unsigned channels, enum gir_alu_type type)
 {
-   struct gir_src value = as_bits(&t->b, tgsi_read_value(t, source, channels));
-   if (source->modifiers & TGSI_ABSOLUTE)
-      value = type == GIR_FLOAT ? GIR_ALU(&t->b, fabs, value) : GIR_ALU(&t->b, iabs, value);
-   if (source->modifiers & TGSI_NEGATE)
-      value = type == GIR_FLOAT ? GIR_ALU(&t->b, fneg, value) : GIR_ALU(&t->b, ineg, value);
-   return value;
+   struct gir_src value = read_value(t, source, channels);
+   return source->modifiers || value.bit_size == 1
+             ? apply_modifiers(&t->b, value, source->modifiers, type)
+             : value;
 }
 
 unsigned tgsi_output_channels(struct tgsi_translator *t, uint32_t index)
 {
-   return defined_channels(register_of(t, TGSI_FILE_OUT, index));
+   return register_of(t, TGSI_FILE_OUT, index)->defined;
 }
 
 /* ---- Writing ---- */
 
-static inline struct tgsi_register *open_for_writing(struct tgsi_translator *t,
-                                                     const struct tgsi_operand *dst)
+static GIR_ALWAYS_INLINE struct tgsi_register *open_for_writing(struct tgsi_translator *t,
+                                                                const struct tgsi_operand *dst)
 {
    struct tgsi_register *reg = register_of(t, dst->file, dst->index);
    if (t->lifetimes.last_use) {
@@ -289,6 +310,18 @@ static inline struct tgsi_register *open_for_writing(struct tgsi_translator *t,
    return reg;
 }
 
+/* Makes the register hold each channel on its own. */
+static void scatter(struct tgsi_translator *t, struct tgsi_register *reg)
+{
+   if (!reg->whole.num_components)
+      return;
+   if (!reg->channels)
+      reg->channels = GIR_NEW_UNSET(t->b.shader->arena, struct gir_src, 4);
+   gir_for_each_bit (channel, reg->defined)
+      reg->channels[channel] = gir_channel(reg->whole, channel);
+   reg->whole = GIR_NO_SRC;
+}
+
 void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value)
 {
    if (array_of(t, dst)) {
@@ -296,27 +329,45 @@ void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struc
       return;
    }
 
-   if (!t->b.optimize)
-      value = as_bits(&t->b, value);
    struct tgsi_register *reg = open_for_writing(t, dst);
-   unsigned swizzle = value.swizzle, step = value.num_components == 1 ? 0 : 4;
-   gir_for_each_bit (channel, dst->channels) {
-      reg->channels[channel] = (struct gir_src){ value.def, swizzle & 15, 1, value.bit_size };
-      swizzle >>= step;
+   unsigned channels = dst->channels;
+   if (value.num_components == 1)
+      value.swizzle *= 0x1111;
+   else if (channels & (channels + 1))
+      value = gir_spread(value, channels, 4);
+   value.num_components = 4;
+
+   /* The reference form keeps every mask, and lets no undefined channel borrow a value. */
+   if (t->b.optimize && !(reg->defined & ~channels)) {
+      reg->whole = value;
+   } else {
+      scatter(t, reg);
+      value = t->b.optimize ? value : as_bits(&t->b, value);
+      gir_for_each_bit (channel, channels)
+         reg->channels[channel] = gir_channel(value, channel);
    }
+   reg->defined |= channels;
 }
 
 void tgsi_copy(struct tgsi_translator *t, const struct tgsi_operand *dst,
                const struct tgsi_operand *source)
 {
-   if (!tgsi_is_writable(source->file) || array_of(t, source) || array_of(t, dst)) {
+   bool between_registers =
+      tgsi_is_writable(source->file) && !array_of(t, source) && !array_of(t, dst);
+   const struct tgsi_register *from =
+      between_registers ? register_of(t, source->file, source->index) : NULL;
+   if (!from || from->whole.num_components) {
       tgsi_write(t, dst, tgsi_read_value(t, source, dst->channels));
       return;
    }
 
-   struct gir_src before[4];
-   memcpy(before, register_of(t, source->file, source->index)->channels, sizeof(before));
-   struct tgsi_register *reg = open_for_writing(t, dst);
+   struct gir_src lanes[4];
    gir_for_each_bit (channel, dst->channels)
-      reg->channels[channel] = before[tgsi_swizzled(source, channel)];
+      lanes[channel] = channel_of(from, tgsi_swizzled(source, channel));
+
+   struct tgsi_register *reg = open_for_writing(t, dst);
+   scatter(t, reg);
+   gir_for_each_bit (channel, dst->channels)
+      reg->channels[channel] = lanes[channel];
+   reg->defined |= dst->channels;
 }

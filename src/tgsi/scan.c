@@ -80,14 +80,12 @@ bool tgsi_fail_expected(const struct tgsi_scanner *s, const char *what)
    return tgsi_fail_at(s, s->at, GALLITE_ERROR_SYNTAX, "expected %s, found '%c'", what, found);
 }
 
-bool tgsi_word_has_tail(const struct tgsi_word *word, const tgsi_name name)
+bool tgsi_word_is_long(const char *chars, size_t length, const tgsi_name name)
 {
-   if (word->length >= sizeof(tgsi_name) || name[word->length])
+   if (length >= sizeof(tgsi_name) || name[length])
       return false;
-   if (memcmp(word->chars, name, word->length) == 0)
-      return true;
-   for (size_t i = sizeof(word->head); i < word->length; i++) {
-      if (upper(word->chars[i]) != name[i])
+   for (size_t i = sizeof(uint64_t); i < length; i++) {
+      if (upper(chars[i]) != name[i])
          return false;
    }
    return true;
@@ -188,27 +186,5 @@ bool tgsi_read_number(struct tgsi_scanner *s, enum tgsi_number_type type, uint32
    if (!tgsi_read_uint(s, (uint32_t)INT32_MAX + negative, bits))
       return false;
    *bits = negative ? -*bits : *bits;
-   return true;
-}
-
-bool tgsi_read_mask(struct tgsi_scanner *s, unsigned *mask)
-{
-   *mask = TGSI_ALL_CHANNELS;
-   if (*s->at != '.')
-      return true;
-
-   const char *start = s->at + 1, *at = start;
-   unsigned channels = 0;
-   for (unsigned channel = 0; channel < 4 && upper(*at); channel++) {
-      if (upper(*at) == "XYZW"[channel]) {
-         channels |= 1u << channel;
-         at++;
-      }
-   }
-   if (!channels || upper(*at))
-      return tgsi_fail_at(s, start, GALLITE_ERROR_SYNTAX,
-                          "a mask is a part of xyzw, in that order");
-   s->at = at;
-   *mask = channels;
    return true;
 }

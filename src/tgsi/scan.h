@@ -81,19 +81,24 @@ extern const char tgsi_word_chars[256];
 static inline struct tgsi_word tgsi_scan_word(struct tgsi_scanner *s)
 {
    tgsi_peek(s);
-   struct tgsi_word word = { s->at };
-   for (uint64_t c; (c = (unsigned char)tgsi_word_chars[(unsigned char)word.chars[word.length]]);
-        word.length++)
-      word.head |= word.length < 8 ? c << 8 * word.length : 0;
-   s->at += word.length;
-   return word;
+   const char *start = s->at, *at = start;
+   while (tgsi_word_chars[(unsigned char)*at])
+      at++;
+   s->at = at;
+
+   /* Of a word's characters, only lower-case letters have both bit 6 and bit 5. */
+   size_t length = at - start;
+   uint64_t head = tgsi_load8(start) & (length < 8 ? ((uint64_t)1 << 8 * length) - 1 : UINT64_MAX);
+   return (struct tgsi_word){ start, length, head & ~(head >> 1 & 0x2020202020202020) };
 }
 
-bool tgsi_word_has_tail(const struct tgsi_word *word, const tgsi_name name);
+__attribute__((pure)) bool tgsi_word_is_long(const char *chars, size_t length,
+                                             const tgsi_name name);
 
 static inline bool tgsi_word_is(const struct tgsi_word *word, const tgsi_name name)
 {
-   return word->head == tgsi_load8(name) && (word->length < 8 || tgsi_word_has_tail(word, name));
+   return word->head == tgsi_load8(name) &&
+          (word->length < 8 || tgsi_word_is_long(word->chars, word->length, name));
 }
 
 #define TGSI_WORD_IS(word, literal) tgsi_word_is(word, (const tgsi_name){ literal })
@@ -102,9 +107,11 @@ static inline bool tgsi_word_is(const struct tgsi_word *word, const tgsi_name na
 static inline int tgsi_find_name(const struct tgsi_vocabulary *vocabulary,
                                  const struct tgsi_word *word)
 {
-   for (unsigned i = 0; i < vocabulary->count; i++) {
-      if (tgsi_word_is(word, vocabulary->names[i]))
-         return (int)i;
+   const tgsi_name *names = vocabulary->names, *end = names + vocabulary->count;
+   struct tgsi_word wanted = *word;
+   for (const tgsi_name *name = names; name < end; name++) {
+      if (tgsi_word_is(&wanted, *name))
+         return (int)(name - names);
    }
    return -1;
 }
@@ -122,5 +129,25 @@ bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value);
 /* One 32-bit value of an immediate. */
 bool tgsi_read_number(struct tgsi_scanner *s, enum tgsi_number_type type, uint32_t *bits);
 
+/* In ASCII, the low two bits of x, y, z and w are 0, 1, 2 and 3, in either case. */
+static inline bool tgsi_is_channel(char c)
+{
+   return (c | 0x20) >= 'w' && (c | 0x20) <= 'z';
+}
+
 /* An optional write mask, with its dot. */
-bool tgsi_read_mask(struct tgsi_scanner *s, unsigned *mask);
+static inline bool tgsi_read_mask(struct tgsi_scanner *s, unsigned *mask)
+{
+   *mask = TGSI_ALL_CHANNELS;
+   if (*s->at != '.')
+      return true;
+
+   const char *start = s->at + 1, *at = start;
+   unsigned channels = 0;
+   for (; tgsi_is_channel(*at) && channels < 1u << (*at & 3); at++)
+      channels |= 1u << (*at & 3);
+   *mask = channels;
+   s->at = at;
+   return (channels && !tgsi_word_chars[(unsigned char)*at]) ||
+          tgsi_fail_at(s, start, GALLITE_ERROR_SYNTAX, "a mask is a part of xyzw, in that order");
+}

@@ -6,11 +6,14 @@
 /* What is known of a writable register. Within a block its channels are only noted here, so copies
  * and partial writes emit nothing. Between blocks they travel in a slot of the builder. */
 struct tgsi_register {
-   struct gir_src channels[4]; /* single lanes; one of 1 bit stands for all ones or 0 */
-   uint32_t block;             /* in which `channels` holds */
-   gir_slot slot;              /* plus 1; 0 until it needs one */
-   uint16_t array_id;          /* if it is part of an indexed array, which is a variable */
-   uint8_t unsaved;            /* channels that the slot lacks */
+   /* A value of 1 bit stands for all ones or 0. */
+   struct gir_src whole;     /* four lanes, if one def has all the defined channels */
+   struct gir_src *channels; /* otherwise, when `whole` is GIR_NO_SRC: four single lanes */
+   uint32_t block;           /* in which these and `defined` hold */
+   gir_slot slot;            /* plus 1; 0 until it needs one */
+   uint16_t array_id;        /* if it is part of an indexed array, which is a variable */
+   uint8_t defined;
+   uint8_t unsaved; /* channels that the slot lacks */
 };
 
 struct tgsi_translator {
