@@ -50,6 +50,7 @@ enum gir_intrinsic_property {
    OP(load_preamble,         0, GIR_PURE,   I(base)) \
    OP(store_preamble,        1, GIR_EFFECT, I(base) | I(write_mask))   /* value */ \
    OP(load_frag_coord,       0, GIR_INPUT,  0) /* x, y, depth, 1/w */ \
+   OP(load_window_position,  0, GIR_INPUT,  0) /* the same, with w itself */ \
    OP(load_front_face,       0, GIR_INPUT,  0) /* a boolean; 1.0 or 0.0 where it has 32 bits */ \
    OP(load_point_coord,      0, GIR_INPUT,  0) /* s, t */ \
    OP(load_vertex_id,        0, GIR_INPUT,  0) \

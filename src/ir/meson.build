@@ -16,6 +16,7 @@ library_sources += files(
   'interp/prepare.c',
   'interp/run.c',
   'intrinsic.c',
+  'legacy.c',
   'live.c',
   'passes/cells.c',
   'passes/deref_path.c',

@@ -1,0 +1,9 @@
+library_sources += files(
+  'coalesce.c',
+  'lanes.c',
+  'operand.c',
+  'order.c',
+  'program.c',
+  'prune.c',
+  'select.c',
+)

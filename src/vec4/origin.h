@@ -7,8 +7,8 @@
 
 enum v4_origin_kind {
    V4_UNUSED,
-   V4_LITERAL, /* the value is a float's bits; for the kinds below it is 4 * slot + lane */
-   V4_UNIFORM,
+   V4_LITERAL,     /* the value is a float's bits; for the kinds below it is 4 * slot + lane */
+   V4_UNIFORM,     /* plus an enum gir_convert gives the next two */
    V4_INT_UNIFORM, /* converted to a float */
    V4_UINT_UNIFORM,
    V4_PREAMBLE,

@@ -249,6 +249,10 @@ static void exec_intrinsic(const struct access *a, struct gir_value *value)
    case GIR_INTRINSIC_load_preamble: load(a, base_slot(a, MODE_PREAMBLE), value); break;
    case GIR_INTRINSIC_store_preamble: store(a, base_slot(a, MODE_PREAMBLE), 0); break;
    case GIR_INTRINSIC_load_frag_coord: load_floats(self->frag_coord, 4, value); break;
+   case GIR_INTRINSIC_load_window_position:
+      load_floats(self->frag_coord, 4, value);
+      value->lanes[3] = gir_float_bits(1 / self->frag_coord[3]);
+      break;
    case GIR_INTRINSIC_load_front_face:
       value->lanes[0] =
          a->instr->bit_size == 1 ? self->front_face : gir_float_bits(self->front_face);

@@ -1,0 +1,90 @@
+/* The PP pipeline. */
+#include "ir/passes/passes.h"
+#include "lima_pp/compiler/steps.h"
+
+enum {
+   MAX_UNIFORM_SLOTS = 2048,
+   MAX_PREAMBLE_SLOTS = 256,
+   MAX_SAMPLERS = 16,
+   MAX_FLATTENED_COST = 24,
+};
+
+static bool prepare_ir(struct gir_shader *shader, const struct pp_options *options)
+{
+   static const struct gir_lower_tex_options sampler = { .shadow = true,
+                                                         .gradients = true,
+                                                         .texture_offset = true };
+   return gir_optimize(shader) && gir_lower_tex(shader, &sampler) &&
+          gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
+          gir_lower_bools_to_floats(shader) && pp_lower(shader) &&
+          (!options->preamble || gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS)) &&
+          gir_phis_to_regs(shader);
+}
+
+static bool check_operations(const struct v4_program *program)
+{
+   const struct gir_shader *shader = program->shader;
+   for (const struct v4_block *block = program->blocks;
+        block < program->blocks + program->num_blocks; block++) {
+      for (uint32_t i = 0; i < block->ops.count; i++) {
+         const struct v4_op *op = block->ops.items[i];
+         struct gir_place place = gir_place_of(shader, op->loc);
+         if (op->kind == V4_ALU && pp_op_of(op) == PP_OP_UNKNOWN)
+            return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED,
+                            "the Mali-400 has no %s", gir_op_infos[op->op].name);
+         if (op->kind == V4_TEX && op->base >= MAX_SAMPLERS)
+            return gir_fail_limit(shader->diag, place, "samplers", op->base + 1ull, MAX_SAMPLERS);
+         if (op->kind == V4_LOAD && op->range > MAX_UNIFORM_SLOTS)
+            return gir_fail_limit(shader->diag, place, "uniform vectors", op->range,
+                                  MAX_UNIFORM_SLOTS);
+      }
+   }
+   return true;
+}
+
+/* Varyings are laid out for their readers if they fit that way, and otherwise as declared. */
+static bool select_program(struct gir_shader *shader, struct v4_program *program,
+                           struct pp_binary *binary)
+{
+   struct v4_slot *varyings = GIR_NEW_UNSET(shader->arena, struct v4_slot, PP_VARYING_SLOTS);
+   binary->varyings = varyings;
+
+   for (int gather = true; gather >= false; gather--) {
+      if (!v4_select(shader, &(struct v4_select_options){ gather }, program))
+         return false;
+      v4_coalesce(program);
+      binary->num_varyings = pp_lay_out_varyings(program, !gather, varyings);
+      if (binary->num_varyings <= PP_VARYING_SLOTS)
+         return check_operations(program);
+   }
+   return gir_fail_limit(shader->diag, gir_place_of(shader, 0), "varying vectors",
+                         binary->num_varyings, PP_VARYING_SLOTS);
+}
+
+bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
+                struct pp_binary *binary)
+{
+   struct gir_place file = gir_place_of(shader, 0);
+   if (shader->stage != GIR_STAGE_FRAGMENT || !shader->entry)
+      return gir_fail(shader->diag, file, GALLITE_ERROR_UNSUPPORTED,
+                      "the Mali-400 target compiles only fragment shaders");
+   if (!prepare_ir(shader, options))
+      return false;
+
+   /* With nothing pinned, every operation can have all the registers, so the last try succeeds. */
+   static const uint8_t pinnable_regs[] = { PP_REG_COUNT, PP_REG_COUNT / 2, 0 };
+   for (unsigned i = 0; i < GIR_COUNT_OF(pinnable_regs); i++) {
+      struct v4_program program;
+      *binary = (struct pp_binary){ 0 };
+      if (!select_program(shader, &program, binary))
+         return false;
+      pp_form_chains(&program);
+      v4_order(&program, V4_ORDER_HUNGRIEST_FIRST);
+      if (pp_schedule(&program, pinnable_regs[i], binary)) {
+         return binary->num_uniforms <= MAX_UNIFORM_SLOTS ||
+                gir_fail_limit(shader->diag, file, "uniform vectors", binary->num_uniforms,
+                               MAX_UNIFORM_SLOTS);
+      }
+   }
+   return gir_fail(shader->diag, file, GALLITE_ERROR_INTERNAL, "register allocation failed");
+}

@@ -1,0 +1,228 @@
+/* Finishes the scheduled instructions, lays out the uniforms that they read, and encodes them. */
+#include "lima_pp/compiler/scheduler.h"
+#include "util/half.h"
+
+struct emitter {
+   struct gir_arena *arena;
+   GIR_ARRAY(struct pp_instr) instrs;
+   float (*literals)[8];
+   GIR_ARRAY(struct v4_slot) uniforms;
+   GIR_ARRAY(struct array {
+      const struct v4_op *load;
+      uint32_t first;
+   })
+   arrays;
+};
+
+/* ---- Uniforms ---- */
+
+static bool starts_with(const struct v4_slot *slot, const struct v4_slot *lanes, unsigned count)
+{
+   for (unsigned i = 0; i < count && slot->lanes[i].kind != V4_UNUSED; i++) {
+      if (slot->lanes[i].kind != lanes->lanes[i].kind ||
+          slot->lanes[i].value != lanes->lanes[i].value)
+         return false;
+   }
+   return true;
+}
+
+/* A duplicate only costs the driver a little, so the search is bounded. */
+static uint32_t find_uniform(struct emitter *e, const struct v4_slot *lanes, unsigned count)
+{
+   enum { MAX_SEARCH = 32 };
+   uint32_t index = e->uniforms.count - GIR_MIN(e->uniforms.count, MAX_SEARCH);
+   while (index < e->uniforms.count && !starts_with(&e->uniforms.items[index], lanes, count))
+      index++;
+   if (index == e->uniforms.count)
+      *GIR_PUSH(e->arena, e->uniforms) = (struct v4_slot){ 0 };
+   memcpy(&e->uniforms.items[index], lanes, count * sizeof(lanes->lanes[0]));
+   return index;
+}
+
+static uint32_t find_array(struct emitter *e, const struct v4_op *load)
+{
+   for (uint32_t i = 0; i < e->arrays.count; i++) {
+      const struct v4_op *other = e->arrays.items[i].load;
+      if (other->origin_kind == load->origin_kind && other->base <= load->base &&
+          load->base + load->range <= other->base + other->range)
+         return e->arrays.items[i].first + load->base - other->base;
+   }
+
+   uint32_t first = e->uniforms.count;
+   *GIR_PUSH(e->arena, e->arrays) = (struct array){ load, first };
+   for (uint32_t slot = load->base; slot < load->base + load->range; slot++) {
+      struct v4_slot *added = GIR_PUSH(e->arena, e->uniforms);
+      for (unsigned lane = 0; lane < V4_LANES; lane++)
+         added->lanes[lane] = (struct v4_origin){ load->origin_kind, V4_LANES * slot + lane };
+   }
+   return first;
+}
+
+/* ---- Instructions ---- */
+
+static struct pp_instr *add_instr(struct emitter *e, const struct pp_instr *instr)
+{
+   memset(e->literals[e->instrs.count], 0, sizeof(e->literals[0]));
+   e->instrs.items[e->instrs.count] = *instr;
+   return &e->instrs.items[e->instrs.count++];
+}
+
+/* For the instruction added last. */
+static void fill_pools(struct emitter *e, struct pp_instr *instr, const struct pp_bundle *bundle)
+{
+   const struct pp_pools *pools = &bundle->pools;
+   for (unsigned pool = PP_POOL_CONST0; pool <= PP_POOL_CONST1; pool++) {
+      for (unsigned lane = 0; lane < pools->counts[pool]; lane++) {
+         float value = gir_bits_float(pools->slots[pool].lanes[lane].value);
+         e->literals[e->instrs.count - 1][V4_LANES * pool + lane] = value;
+         instr->constants[pool][lane] = gir_float_to_half(value);
+         instr->units |= PP_UNIT(CONST0) << pool;
+      }
+   }
+
+   if (pools->stack_slot)
+      instr->uniform = pp_stack_access(pools->stack_slot);
+   else if (pools->indexed)
+      instr->uniform.index = find_array(e, bundle->indexed_load);
+   else if (pools->counts[PP_POOL_UNIFORM])
+      instr->uniform.index =
+         find_uniform(e, &pools->slots[PP_POOL_UNIFORM], pools->counts[PP_POOL_UNIFORM]);
+   else
+      return;
+   instr->uniform.size = PP_ACCESS_4_LANES;
+   instr->units |= PP_UNIT(UNIFORM);
+}
+
+static void add_move(struct pp_instr *instr, enum pp_unit unit, unsigned dest, unsigned lanes,
+                     struct pp_src src)
+{
+   struct pp_alu *move = PP_ALU(instr, unit);
+   *move =
+      (struct pp_alu){ src, .opcode = pp_opcode(unit, PP_OP_MOV), .dest = dest, .mask = lanes };
+   if (!pp_alu_shape(instr, unit).dest) {
+      move->lane = gir_first_bit(lanes);
+      move->mask = 1;
+      move->a.swizzle = pp_src_lane(src, move->lane);
+   }
+   instr->units |= 1u << unit;
+}
+
+static void copy_texel(struct pp_instr *instr, const struct pp_texel_copy *copy)
+{
+   struct pp_src texel = { PP_REG_TEXTURE };
+   for (unsigned lane = 0; lane < V4_LANES; lane++)
+      texel.swizzle |= (copy->lanes >> lane & 1 ? copy->sources[lane] : lane) << 2 * lane;
+   add_move(instr, pp_copy_unit(instr->units, copy->lanes), copy->reg, copy->lanes, texel);
+}
+
+static void emit_late_stores(struct emitter *e, const struct pp_span *span,
+                             const struct pp_bundle *last)
+{
+   struct pp_instr *before = last ? &e->instrs.items[e->instrs.count - 1] : NULL, *instr = NULL;
+   for (uint32_t i = 0; i < span->late_stores.count; i++) {
+      const struct pp_late_store *store = &span->late_stores.items[i];
+      instr = add_instr(
+         e, &(struct pp_instr){ PP_UNIT(STORE), .store = pp_stack_access(store->stack_slot) });
+      instr->store.src.reg = store->reg;
+   }
+
+   if (instr && before && pp_uses(before, PP_UNIT_BRANCH) &&
+       before->branch.target_index != PP_NO_TARGET) {
+      instr->branch = before->branch;
+      instr->units |= PP_UNIT(BRANCH);
+      before->units &= ~PP_UNIT(BRANCH);
+      if (!last->pools.indexed)
+         fill_pools(e, instr, last);
+   }
+}
+
+static void emit_block(struct emitter *e, const struct pp_scheduler *s, const struct pp_span *span)
+{
+   const struct pp_bundle *last = NULL;
+   for (const struct pp_bundle *bundle = s->bundles.items + span->first;
+        bundle < s->bundles.items + span->end; bundle++) {
+      if (!bundle->instr.units)
+         continue;
+      struct pp_instr *instr = add_instr(e, &bundle->instr);
+      fill_pools(e, instr, bundle);
+      if (bundle->copy.lanes)
+         copy_texel(instr, &bundle->copy);
+      last = bundle;
+   }
+   emit_late_stores(e, span, last);
+}
+
+/* Points branches at instructions instead of blocks, and ends the program. */
+static void finish_flow(struct emitter *e, const uint32_t *block_starts, struct pp_binary *binary)
+{
+   uint32_t count = e->instrs.count;
+   bool needs_landing = !count || pp_uses(&e->instrs.items[count - 1], PP_UNIT_BRANCH);
+   for (uint32_t i = 0; i < count; i++) {
+      struct pp_branch *branch = &e->instrs.items[i].branch;
+      if (!pp_uses(&e->instrs.items[i], PP_UNIT_BRANCH))
+         continue;
+      if (branch->target_index == PP_NO_TARGET) {
+         binary->discards = true;
+         continue;
+      }
+      branch->target_index = block_starts[branch->target_index];
+      needs_landing |= branch->target_index == count;
+      binary->num_loops += branch->target_index <= i;
+   }
+
+   if (needs_landing) {
+      struct pp_src color = { binary->color_register, PP_SWIZZLE_XYZW };
+      add_move(add_instr(e, &(struct pp_instr){ 0 }), PP_UNIT_VADD, color.reg, 15, color);
+   }
+   e->instrs.items[e->instrs.count - 1].stop = true;
+
+   if (binary->discards) {
+      for (uint32_t i = 0; i < count; i++) {
+         if (e->instrs.items[i].branch.target_index == PP_NO_TARGET)
+            e->instrs.items[i].branch.target_index = e->instrs.count;
+      }
+      add_instr(
+         e, &(struct pp_instr){ PP_UNIT(BRANCH), .stop = true, .branch.kind = PP_BRANCH_DISCARD });
+   }
+}
+
+static void describe_registers(const struct pp_scheduler *s, struct pp_binary *binary)
+{
+   for (uint32_t i = 0; i < s->program->outputs.count; i++) {
+      const struct v4_output *output = &s->program->outputs.items[i];
+      bool is_depth = output->semantic == GIR_SEMANTIC_FRAG_DEPTH;
+      *(is_depth ? &binary->depth_register : &binary->color_register) = output->value->home.reg;
+      *(is_depth ? &binary->writes_depth : &binary->writes_color) = true;
+   }
+   for (unsigned reg = 0; reg < PP_REG_COUNT; reg++)
+      binary->num_registers += v4_latest(s->regs[reg].writable, 15) > 0;
+   binary->num_stack_slots = s->stack.count;
+}
+
+void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
+{
+   const struct v4_program *program = s->program;
+   uint32_t most = s->end + 2; /* a place to stop, and the discard */
+   for (uint32_t block = 0; block < program->num_blocks; block++)
+      most += s->spans[block].late_stores.count;
+
+   struct emitter e = { s->arena,
+                        { GIR_NEW_UNSET(s->arena, struct pp_instr, most) },
+                        gir_alloc(s->arena, most, sizeof(e.literals[0])) };
+   uint32_t *block_starts = GIR_NEW_UNSET(s->arena, uint32_t, program->num_blocks);
+   for (uint32_t block = 0; block < program->num_blocks; block++) {
+      block_starts[block] = e.instrs.count;
+      emit_block(&e, s, &s->spans[block]);
+   }
+   describe_registers(s, binary);
+   finish_flow(&e, block_starts, binary);
+
+   binary->num_instrs = e.instrs.count;
+   binary->num_words = pp_lay_out(e.instrs.items, e.instrs.count);
+   uint32_t *words = GIR_NEW_UNSET(s->arena, uint32_t, binary->num_words);
+   pp_encode_program(e.instrs.items, e.instrs.count, words);
+   binary->words = words;
+   binary->literals = (const float(*)[8])e.literals;
+   binary->uniforms = e.uniforms.items;
+   binary->num_uniforms = e.uniforms.count;
+}

@@ -1,0 +1,241 @@
+/* One rewrite from the IR's float opcodes to the PP's. */
+#include "ir/range.h"
+#include "ir/rewrite.h"
+#include "lima_pp/compiler/steps.h"
+
+#include <math.h>
+
+/* The combine unit takes one lane at a time. */
+static struct gir_src lane_by_lane(struct gir_builder *b, enum gir_op op, struct gir_src x)
+{
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   for (unsigned i = 0; i < x.num_components; i++)
+      lanes[i] = gir_build_alu(b, op, 0, (const struct gir_src[]){ gir_channel(x, i) });
+   return gir_vec(b, lanes, x.num_components);
+}
+
+/* A factor that fp16 cannot hold is applied in two steps, which the algebra leaves apart. */
+static struct gir_src multiply(struct gir_builder *b, struct gir_src x, struct gir_src y)
+{
+   if (!gir_is_const(b->impl, y) || y.num_components > GIR_MAX_SWIZZLE)
+      return GIR_ALU(b, fmul, x, y);
+
+   uint64_t steps[GIR_MAX_SWIZZLE];
+   bool split = false;
+   for (unsigned lane = 0; lane < y.num_components; lane++) {
+      double factor = gir_const_float(b->impl, y, lane), step = 1;
+      if (!gir_fits_half(factor) && isfinite(factor) && gir_fits_half(sqrt(fabs(factor)))) {
+         step = ldexp(1, ilogb(factor) / 2);
+         split = true;
+      }
+      steps[lane] = gir_lane_from_float(step, y.bit_size);
+   }
+   if (!split)
+      return GIR_ALU(b, fmul, x, y);
+
+   struct gir_src first = gir_build_const(b, steps, y.num_components, y.bit_size);
+   struct gir_src partial = GIR_ALU(b, fmul, x, first);
+   return GIR_ALU(b, fmul, partial, GIR_ALU(b, fdiv, y, first));
+}
+
+static struct gir_src divide(struct gir_builder *b, struct gir_src x, struct gir_src y)
+{
+   return multiply(b, x, lane_by_lane(b, GIR_OP_frcp, y));
+}
+
+static bool is_power_of_two(const struct gir_impl *impl, struct gir_src x)
+{
+   int exponent;
+   return gir_is_const(impl, x) && gir_is_splat(x) &&
+          frexp(gir_const_float(impl, x, 0), &exponent) == 0.5;
+}
+
+static struct gir_src modulo(struct gir_builder *b, struct gir_src x, struct gir_src y)
+{
+   struct gir_src quotient = divide(b, x, y);
+   if (is_power_of_two(b->impl, y))
+      return multiply(b, GIR_ALU(b, ffract, quotient), y);
+
+   struct gir_src whole = GIR_ALU(b, fmul, GIR_ALU(b, ffloor, quotient), y);
+   return GIR_ALU(b, fadd, x, GIR_ALU(b, fneg, whole));
+}
+
+static struct gir_src interpolate(struct gir_builder *b, const struct gir_src *srcs)
+{
+   struct gir_src span = GIR_ALU(b, fadd, srcs[1], GIR_ALU(b, fneg, srcs[0]));
+   return GIR_ALU(b, fadd, srcs[0], GIR_ALU(b, fmul, span, srcs[2]));
+}
+
+static struct gir_src sign(struct gir_builder *b, struct gir_src x)
+{
+   struct gir_src zero = gir_float_like(b, 0, x);
+   struct gir_src below = GIR_ALU(b, fneg, GIR_ALU(b, slt, x, zero));
+   return GIR_ALU(b, fadd, below, GIR_ALU(b, slt, zero, x));
+}
+
+/* Rounding half up is one too many just where x / 2 ends in a quarter. */
+static struct gir_src round_to_even(struct gir_builder *b, struct gir_src x)
+{
+   struct gir_src half = gir_float_like(b, 0.5, x), quarter = gir_float_like(b, 0.25, x);
+   struct gir_src up = GIR_ALU(b, ffloor, GIR_ALU(b, fadd, x, half));
+   struct gir_src excess = GIR_ALU(b, seq, GIR_ALU(b, ffract, GIR_ALU(b, fmul, x, half)), quarter);
+   return GIR_ALU(b, fadd, up, GIR_ALU(b, fneg, excess));
+}
+
+static bool is_immediate(const struct gir_impl *impl, struct gir_src x)
+{
+   for (unsigned lane = 0; lane < x.num_components; lane++) {
+      const struct gir_instr *instr = gir_instr(impl, gir_chase_lane(impl, x, lane).def);
+      if (instr->type != GIR_INSTR_CONST && !gir_is_intrinsic(instr, GIR_INTRINSIC_load_uniform))
+         return false;
+   }
+   return true;
+}
+
+/* The adder sums three or four lanes. Two can pass for three if a zero comes free. */
+static struct gir_src dot(struct gir_builder *b, struct gir_src x, struct gir_src y)
+{
+   if (x.num_components == 2 && is_immediate(b->impl, x) && !is_immediate(b->impl, y))
+      return dot(b, y, x);
+   if (x.num_components == 2 && is_immediate(b->impl, y)) {
+      struct gir_src padded[] = { gir_channel(y, 0), gir_channel(y, 1), gir_imm_float(b, 0) };
+      x = gir_swizzle(x, GIR_SWIZZLE(0, 1, 1, 0), 3);
+      y = gir_vec(b, padded, 3);
+   }
+   return GIR_ALU(b, fmul, x, y);
+}
+
+static struct gir_src sum(struct gir_builder *b, struct gir_src x)
+{
+   if (x.num_components > 2)
+      return GIR_ALU(b, fsum, x);
+   return x.num_components == 1 ? x : GIR_ALU(b, fadd, gir_channel(x, 0), gir_channel(x, 1));
+}
+
+/* A select has one condition for all its lanes. */
+static struct gir_src select_by_condition(struct gir_builder *b, const struct gir_src *srcs)
+{
+   unsigned width = srcs[0].num_components, left = gir_mask(width);
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   while (left) {
+      struct gir_src condition = gir_chase_lane(b->impl, srcs[0], gir_first_bit(left));
+      unsigned alike = left & -left, rank = 0;
+      gir_for_each_bit (lane, width <= GIR_MAX_SWIZZLE ? left : 0)
+         alike |= (unsigned)gir_src_equal(condition, gir_chase_lane(b->impl, srcs[0], lane))
+                  << lane;
+
+      struct gir_src chosen =
+         GIR_ALU(b, fcsel, condition, gir_pick(srcs[1], alike), gir_pick(srcs[2], alike));
+      gir_for_each_bit (lane, alike)
+         lanes[lane] = gir_channel(chosen, rank++);
+      left &= ~alike;
+   }
+   return gir_vec(b, lanes, width);
+}
+
+static struct gir_src lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs)
+{
+   struct gir_src x = srcs[0];
+   switch (op) {
+   case GIR_OP_fmul: return multiply(b, x, srcs[1]);
+   case GIR_OP_fdiv: return divide(b, x, srcs[1]);
+   case GIR_OP_fmod: return modulo(b, x, srcs[1]);
+   case GIR_OP_ffma: return GIR_ALU(b, fadd, multiply(b, x, srcs[1]), srcs[2]);
+   case GIR_OP_flrp: return interpolate(b, srcs);
+   case GIR_OP_fsign: return sign(b, x);
+   case GIR_OP_fround_even: return round_to_even(b, x);
+   case GIR_OP_fdot: return sum(b, dot(b, x, srcs[1]));
+   case GIR_OP_fsum: return sum(b, x);
+   case GIR_OP_fcsel: return select_by_condition(b, srcs);
+   case GIR_OP_fpow:
+      x = GIR_ALU(b, fmul, lane_by_lane(b, GIR_OP_flog2, x), srcs[1]);
+      return lane_by_lane(b, GIR_OP_fexp2, x);
+   case GIR_OP_fsin:
+   case GIR_OP_fcos:
+      x = GIR_ALU(b, fmul, x, gir_float_like(b, 1 / (2 * M_PI), x));
+      return lane_by_lane(b, op == GIR_OP_fsin ? GIR_OP_fsin_turns : GIR_OP_fcos_turns, x);
+   default: return lane_by_lane(b, op, x);
+   }
+}
+
+static bool has_wide_factor(const struct gir_impl *impl, struct gir_src factor)
+{
+   for (unsigned lane = 0; gir_is_const(impl, factor) && lane < factor.num_components; lane++) {
+      if (!gir_fits_half(gir_const_float(impl, factor, lane)))
+         return true;
+   }
+   return false;
+}
+
+static bool needs_lowering(const struct gir_impl *impl, const struct gir_instr *instr)
+{
+   if (instr->type == GIR_INSTR_TEX) {
+      const uint32_t *words = gir_words(impl, instr);
+      return words[GIR_TEX_WORD_DIM] == GIR_DIM_CUBE &&
+             words[GIR_TEX_WORD_SRC_MASK] >> GIR_TEX_SRC_projector & 1;
+   }
+   if (instr->type != GIR_INSTR_ALU)
+      return gir_is_intrinsic(instr, GIR_INTRINSIC_load_frag_coord);
+
+   switch (instr->op) {
+   case GIR_OP_fdiv:
+   case GIR_OP_fmod:
+   case GIR_OP_ffma:
+   case GIR_OP_flrp:
+   case GIR_OP_fsign:
+   case GIR_OP_fround_even:
+   case GIR_OP_fdot:
+   case GIR_OP_fsum:
+   case GIR_OP_fpow:
+   case GIR_OP_fsin:
+   case GIR_OP_fcos: return true;
+   case GIR_OP_fmul: return has_wide_factor(impl, gir_srcs(impl, instr)[1]);
+   case GIR_OP_fcsel: return !gir_is_splat(gir_srcs(impl, instr)[0]);
+   default: return gir_op_has(instr->op, GIR_TRANSCENDENTAL) && instr->num_components > 1;
+   }
+}
+
+static struct gir_src frag_coord(struct gir_builder *b)
+{
+   struct gir_src window =
+      gir_build_intrinsic(b, GIR_INTRINSIC_load_window_position, 4, 32, NULL, NULL);
+   struct gir_src lanes[] = { gir_channel(window, 0), gir_channel(window, 1),
+                              gir_channel(window, 2), GIR_ALU(b, frcp, gir_channel(window, 3)) };
+   return gir_vec(b, lanes, 4);
+}
+
+static struct gir_src project_cube(struct gir_builder *b, struct gir_tex tex)
+{
+   struct gir_src *projector = &tex.srcs[GIR_TEX_SRC_projector];
+   tex.srcs[GIR_TEX_SRC_coord] = divide(b, tex.srcs[GIR_TEX_SRC_coord], *projector);
+   *projector = GIR_NO_SRC;
+   return gir_build_tex(b, &tex);
+}
+
+static bool lower_instr(struct gir_rewriter *rw, gir_def def)
+{
+   const struct gir_instr *instr = gir_instr(rw->old, def);
+   if (!needs_lowering(rw->old, instr))
+      return false;
+
+   if (instr->type == GIR_INSTR_ALU) {
+      struct gir_src srcs[GIR_MAX_ALU_SRCS];
+      gir_rewrite_alu_srcs(rw, def, srcs);
+      gir_rewrite_alu_result(rw, def, lower_alu(rw->b, instr->op, srcs));
+   } else if (instr->type == GIR_INSTR_TEX) {
+      rw->map[def] = project_cube(rw->b, gir_rewrite_tex(rw, def));
+   } else {
+      rw->map[def] = frag_coord(rw->b);
+   }
+   return true;
+}
+
+bool pp_lower(struct gir_shader *shader)
+{
+   const struct gir_impl *impl = shader->entry->impl;
+   gir_for_each_def (def, impl) {
+      if (needs_lowering(impl, gir_instr(impl, def)))
+         return gir_rewrite(shader, shader->entry, lower_instr, NULL);
+   }
+   return true;
+}

@@ -1,0 +1,498 @@
+/* Finds out how a chain would fit into one instruction. Nothing here changes the schedule. */
+#include "ir/intrinsic.h"
+#include "lima_pp/compiler/scheduler.h"
+
+enum {
+   HOIST_REACH = 24, /* how many instructions before the end a chain may go */
+   LOAD_REACH = 4,   /* how many before its reader a varying may be loaded */
+};
+
+/* ---- The chain ---- */
+
+static void add_link(struct pp_chain *chain, struct v4_op *op, enum pp_link link)
+{
+   chain->links[link] = op;
+   if (op->kind == V4_TEX)
+      chain->lookup = op;
+
+   for (unsigned i = 0; i < op->num_srcs; i++) {
+      struct v4_value *value = op->srcs[i].value;
+      if (value->kind != V4_FORWARDED)
+         chain->leaves[chain->num_leaves++] =
+            (struct pp_leaf){ &op->srcs[i], link, i, v4_read_mask(op, i) };
+      else if (value->forwarder != chain->lookup)
+         add_link(chain, value->forwarder,
+                  value->forwarder->kind == V4_TEX ? PP_LINK_LOOKUP : PP_LINK_LEAD);
+   }
+}
+
+static bool is_direct(const struct v4_op *lookup)
+{
+   const struct v4_operand *coord = &lookup->srcs[0];
+   unsigned width = lookup->src_widths[0] - lookup->projective;
+   unsigned first = coord->value->home.lanes[coord->components[0]];
+   if (coord->value->kind != V4_VARYING || (first && (lookup->projective || first % width)))
+      return false;
+
+   for (unsigned i = 1; i < width; i++) {
+      if (coord->value->home.lanes[coord->components[i]] != first + i)
+         return false;
+   }
+   return first + width <= V4_LANES && !(width == 3 && first) &&
+          (!lookup->projective ||
+           coord->value->home.lanes[coord->components[width]] >= GIR_MAX(width, 2));
+}
+
+static bool is_direct_leaf(const struct pp_chain *chain, const struct pp_leaf *leaf)
+{
+   return chain->direct && leaf->operand == &chain->lookup->srcs[0];
+}
+
+static void place_system_input(struct v4_value *value)
+{
+   enum pp_source source = value->system == GIR_INTRINSIC_load_window_position ? PP_SOURCE_FRAGCOORD
+                           : value->system == GIR_INTRINSIC_load_point_coord ? PP_SOURCE_POINTCOORD
+                                                                             : PP_SOURCE_FACING;
+   value->home =
+      (struct v4_home){ PP_VARYING_SLOTS + source - PP_SOURCE_FRAGCOORD, { 0, 1, 2, 3 } };
+}
+
+static void find_dying(const struct pp_scheduler *s, struct pp_chain *chain,
+                       const struct pp_leaf *leaf)
+{
+   const struct v4_value *value = leaf->operand->value;
+   gir_for_each_bit (component, leaf->mask & value->at.resident) {
+      uint32_t reads = 0;
+      for (const struct pp_leaf *other = leaf; other < chain->leaves + chain->num_leaves; other++)
+         reads += other->operand->value == value && other->mask >> component & 1;
+      if (reads == value->uses[component] && !pp_is_held(s, value, component))
+         chain->dying[value->home.reg] |= 1u << value->home.lanes[component];
+   }
+}
+
+void pp_describe_chain(const struct pp_scheduler *s, struct v4_op *op, struct pp_chain *chain)
+{
+   *chain = (struct pp_chain){ 0 };
+   add_link(chain, op, PP_LINK_MAIN);
+   chain->direct = chain->lookup && is_direct(chain->lookup);
+
+   for (const struct pp_leaf *leaf = chain->leaves; leaf < chain->leaves + chain->num_leaves;
+        leaf++) {
+      struct v4_value *value = leaf->operand->value;
+      if (value->kind == V4_TEMP) {
+         find_dying(s, chain, leaf);
+      } else if (value->kind != V4_IMMEDIATE && !is_direct_leaf(chain, leaf)) {
+         if (value->kind == V4_SYSTEM)
+            place_system_input(value);
+         chain->inputs[value->home.reg] |= v4_lanes_of(value->home, leaf->mask);
+      }
+   }
+}
+
+uint32_t pp_earliest_bundle(const struct pp_scheduler *s, const struct pp_chain *chain)
+{
+   const struct v4_op *op = chain->links[PP_LINK_MAIN];
+   uint32_t earliest = s->spans[s->block].first;
+   if (op->kind == V4_BRANCH && s->end)
+      earliest = GIR_MAX(earliest, s->end - 1);
+   if (op->kind == V4_DISCARD)
+      earliest = GIR_MAX(earliest, s->last_sync);
+   if (s->end > HOIST_REACH)
+      earliest = GIR_MAX(earliest, s->end - HOIST_REACH);
+
+   for (const struct pp_leaf *leaf = chain->leaves; leaf < chain->leaves + chain->num_leaves;
+        leaf++) {
+      const struct v4_value *value = leaf->operand->value;
+      if (value->at.resident) {
+         v4_moment readable =
+            v4_latest(s->regs[value->home.reg].readable, v4_lanes_of(value->home, leaf->mask));
+         earliest = GIR_MAX(earliest, readable / PP_STAGES);
+      } else if (value->at.saved) {
+         earliest = GIR_MAX(earliest, s->stack.items[value->at.stack_slot - 1].loadable);
+      }
+   }
+   return earliest;
+}
+
+/* ---- Immediates ---- */
+
+static bool same_origin(struct v4_origin a, struct v4_origin b)
+{
+   return a.kind == b.kind && a.value == b.value;
+}
+
+static unsigned find_in_pool(const struct pp_pools *pools, enum pp_pool pool,
+                             struct v4_origin wanted)
+{
+   unsigned lane = 0;
+   while (lane < pools->counts[pool] && !same_origin(pools->slots[pool].lanes[lane], wanted))
+      lane++;
+   return lane;
+}
+
+static bool add_to_pool(struct pp_pools *pools, enum pp_pool pool, const struct v4_slot *origins,
+                        unsigned mask, struct v4_home *read)
+{
+   unsigned count_before = pools->counts[pool];
+   gir_for_each_bit (component, mask) {
+      unsigned lane = find_in_pool(pools, pool, origins->lanes[component]);
+      if (lane == V4_LANES) {
+         pools->counts[pool] = count_before;
+         return false;
+      }
+      pools->slots[pool].lanes[lane] = origins->lanes[component];
+      pools->counts[pool] = GIR_MAX(pools->counts[pool], lane + 1);
+      read->lanes[component] = lane;
+   }
+   read->reg = pool == PP_POOL_UNIFORM ? PP_REG_UNIFORM : PP_REG_CONST0 + pool;
+   return true;
+}
+
+static bool find_immediate(struct pp_pools *pools, const struct v4_slot *origins, unsigned mask,
+                           struct v4_home *read)
+{
+   bool literal = true;
+   gir_for_each_bit (component, mask)
+      literal &= origins->lanes[component].kind == V4_LITERAL;
+
+   if (literal && (add_to_pool(pools, PP_POOL_CONST0, origins, mask, read) ||
+                   add_to_pool(pools, PP_POOL_CONST1, origins, mask, read)))
+      return true;
+   return !pools->stack_slot && !pools->indexed &&
+          add_to_pool(pools, PP_POOL_UNIFORM, origins, mask, read);
+}
+
+static bool find_on_stack(struct pp_pools *pools, const struct v4_value *value,
+                          struct v4_home *read)
+{
+   if (pools->counts[PP_POOL_UNIFORM] || pools->indexed ||
+       (pools->stack_slot && pools->stack_slot != value->at.stack_slot))
+      return false;
+   pools->stack_slot = value->at.stack_slot;
+   *read = value->at.on_stack;
+   read->reg = PP_REG_UNIFORM;
+   return true;
+}
+
+/* ---- Varyings ---- */
+
+static bool find_room(const struct pp_scheduler *s, struct pp_plan *plan, struct v4_home *home)
+{
+   struct v4_file file = { (struct v4_reg *)s->regs, PP_REG_COUNT };
+   plan->wanted.barred = plan->wanted_barred;
+   return v4_find_room(&file, &plan->wanted, home);
+}
+
+/* The smallest load that covers the lanes. It always lands from x. */
+static struct pp_input_load load_for(unsigned slot, unsigned lanes)
+{
+   static const uint8_t system_widths[] = { 4, 2, 1 };
+   if (slot >= PP_VARYING_SLOTS)
+      return (struct pp_input_load){ .slot = slot,
+                                     .count = system_widths[slot - PP_VARYING_SLOTS] };
+
+   unsigned first = gir_count_bits(lanes) == 1 ? gir_first_bit(lanes) : lanes & 3 ? 0 : 2;
+   return (struct pp_input_load){ .slot = slot,
+                                  .first_lane = first,
+                                  .count = gir_bit_width(lanes) - first };
+}
+
+static bool varying_unit_is_free(const struct pp_scheduler *s, const struct pp_plan *plan,
+                                 uint32_t bundle)
+{
+   for (unsigned i = 0; i < plan->num_loads; i++) {
+      if (plan->loads[i].bundle == bundle)
+         return false;
+   }
+   unsigned units = bundle == plan->bundle ? plan->all_units : s->bundles.items[bundle].instr.units;
+   return !(units & PP_UNIT(VARYING));
+}
+
+static enum pp_outcome plan_load(const struct pp_scheduler *s, struct pp_plan *plan,
+                                 struct pp_input_load load, unsigned stage)
+{
+   static const uint8_t none[PP_REG_COUNT];
+   enum pp_outcome outcome = PP_NOT_HERE;
+   uint32_t reach = GIR_MIN(plan->bundle - s->spans[s->block].first, LOAD_REACH);
+
+   for (uint32_t back = stage < PP_STAGE_MULTIPLY; back <= reach; back++) {
+      load.bundle = plan->bundle - back;
+      if (!varying_unit_is_free(s, plan, load.bundle))
+         continue;
+
+      struct v4_home home;
+      plan->wanted =
+         (struct v4_request){ gir_mask(load.count), gir_mask(load.count), true,
+                              pp_moment(load.bundle, PP_STAGE_VARYING), .released = none };
+      memcpy(plan->wanted_barred, plan->barred, PP_REG_COUNT);
+      if (!find_room(s, plan, &home))
+         return PP_NO_ROOM;
+
+      load.reg = home.reg;
+      plan->barred[load.reg] |= gir_mask(load.count);
+      plan->loads[plan->num_loads++] = load;
+      return PP_FITS;
+   }
+   return outcome;
+}
+
+static bool covers(unsigned held, unsigned first_lane, unsigned lanes)
+{
+   return !(lanes & ~(held << first_lane));
+}
+
+static void read_input(struct v4_home *read, const struct v4_value *value, unsigned reg,
+                       unsigned first_lane)
+{
+   read->reg = reg;
+   for (unsigned component = 0; component < V4_LANES; component++)
+      read->lanes[component] = (value->home.lanes[component] - first_lane) & 3;
+}
+
+static bool is_being_loaded(const struct pp_plan *plan, unsigned reg)
+{
+   for (unsigned i = 0; i < plan->num_loads; i++) {
+      if (plan->loads[i].reg == reg)
+         return true;
+   }
+   return false;
+}
+
+static enum pp_outcome find_input(const struct pp_scheduler *s, const struct pp_chain *chain,
+                                  struct pp_plan *plan, unsigned index, unsigned stage)
+{
+   const struct v4_value *value = chain->leaves[index].operand->value;
+   unsigned slot = value->home.reg, lanes = v4_lanes_of(value->home, chain->leaves[index].mask);
+
+   for (unsigned reg = 0; reg < PP_REG_COUNT; reg++) {
+      const struct pp_contents *contents = &s->contents[reg];
+      if (contents->varying == slot && covers(s->regs[reg].useful, contents->first_lane, lanes) &&
+          !is_being_loaded(plan, reg) &&
+          v4_latest(s->regs[reg].readable, lanes >> contents->first_lane) <=
+             pp_moment(plan->bundle, stage)) {
+         read_input(&plan->reads[index], value, reg, contents->first_lane);
+         plan->barred[reg] |= lanes >> contents->first_lane;
+         return PP_FITS;
+      }
+   }
+
+   const struct pp_input_load *load = plan->loads;
+   while (load < plan->loads + plan->num_loads &&
+          (load->slot != slot || (load->bundle == plan->bundle && stage < PP_STAGE_MULTIPLY)))
+      load++;
+   if (load == plan->loads + plan->num_loads) {
+      enum pp_outcome outcome = plan_load(s, plan, load_for(slot, chain->inputs[slot]), stage);
+      if (outcome != PP_FITS)
+         return outcome;
+   }
+   read_input(&plan->reads[index], value, load->reg, load->first_lane);
+   return PP_FITS;
+}
+
+/* ---- Temporaries ---- */
+
+static bool find_texel(const struct pp_scheduler *s, const struct v4_value *value, unsigned mask,
+                       uint32_t bundle, struct v4_home *read)
+{
+   gir_for_each_bit (component, mask) {
+      unsigned lane = value->home.lanes[component];
+      if (s->contents[value->home.reg].sampled[lane] != bundle + 1)
+         return false;
+      read->lanes[component] = s->bundles.items[bundle].copy.sources[lane];
+   }
+   read->reg = PP_REG_TEXTURE;
+   return true;
+}
+
+static enum pp_outcome find_leaf(const struct pp_scheduler *s, const struct pp_chain *chain,
+                                 struct pp_plan *plan, unsigned index)
+{
+   const struct pp_leaf *leaf = &chain->leaves[index];
+   const struct v4_value *value = leaf->operand->value;
+   struct v4_home *read = &plan->reads[index];
+   unsigned stage = pp_stage_of(chain, plan, leaf->link);
+   bool sees_pipeline = stage >= PP_STAGE_MULTIPLY;
+   plan->failed_leaf = index;
+
+   if (value->kind == V4_IMMEDIATE)
+      return sees_pipeline && find_immediate(&plan->pools, value->origins, leaf->mask, read)
+                ? PP_FITS
+                : PP_NO_POOL;
+   if (value->kind != V4_TEMP)
+      return is_direct_leaf(chain, leaf) ? PP_FITS : find_input(s, chain, plan, index, stage);
+   if (value->at.saved && !value->at.resident)
+      return sees_pipeline && find_on_stack(&plan->pools, value, read) ? PP_FITS : PP_NO_POOL;
+
+   /* A block's branch may yet move to an instruction of its own, for a late store. */
+   if (sees_pipeline && chain->links[PP_LINK_MAIN]->kind != V4_BRANCH &&
+       find_texel(s, value, leaf->mask, plan->bundle, read))
+      return PP_FITS;
+
+   *read = value->home;
+   v4_moment readable = v4_latest(s->regs[read->reg].readable, v4_lanes_of(*read, leaf->mask));
+   return readable <= pp_moment(plan->bundle, stage) ? PP_FITS : PP_NOT_HERE;
+}
+
+static enum pp_outcome find_dest(const struct pp_scheduler *s, const struct pp_chain *chain,
+                                 struct pp_plan *plan)
+{
+   const struct v4_op *op = chain->links[PP_LINK_MAIN];
+   const struct v4_value *dest = op->dest;
+   unsigned stage =
+      op->kind == V4_TEX ? PP_STAGE_MULTIPLY : pp_unit_infos[plan->units[PP_LINK_MAIN]].stage;
+   v4_moment moment = pp_moment(plan->bundle, stage);
+
+   /* Two units may not write one lane, even at different stages. */
+   memset(plan->wanted_barred, 0, PP_REG_COUNT);
+   for (unsigned i = 0; i < plan->num_loads; i++) {
+      if (plan->loads[i].bundle == plan->bundle)
+         plan->wanted_barred[plan->loads[i].reg] = gir_mask(plan->loads[i].count);
+   }
+
+   const struct pp_instr *instr = &s->bundles.items[plan->bundle].instr;
+   if (stage == PP_STAGE_LAST && pp_uses(instr, PP_UNIT_STORE))
+      plan->wanted_barred[instr->store.src.reg] = gir_mask(V4_LANES);
+
+   if (dest->at.resident) {
+      plan->dest = dest->home;
+      if (plan->wanted_barred[dest->home.reg] == gir_mask(V4_LANES))
+         return PP_NOT_HERE;
+      unsigned lanes = v4_lanes_of(dest->home, v4_write_mask(op));
+      return v4_latest(s->regs[dest->home.reg].writable, lanes) <= moment ? PP_FITS : PP_NOT_HERE;
+   }
+
+   bool pinned = dest->is_phi && !dest->at.in_memory && !dest->at.saved;
+   plan->wanted = (struct v4_request){
+      .mask = v4_write_mask(op) | (dest->carried ? dest->mask : pp_live_components(s, dest)),
+      .written = v4_write_mask(op),
+      .fixed = dest->fixed,
+      .moment = moment,
+      .first_reg = pinned ? s->first_pinnable : 0,
+      .released = chain->dying,
+   };
+   return find_room(s, plan, &plan->dest) ? PP_FITS : PP_NO_ROOM;
+}
+
+/* ---- Units ---- */
+
+int pp_copy_unit(unsigned used, unsigned lanes)
+{
+   unsigned able = gir_count_bits(lanes) == 1 ? PP_MULS | PP_ADDS : PP_UNIT(VMUL) | PP_UNIT(VADD);
+   return able & ~used ? (int)gir_first_bit(able & ~used) : -1;
+}
+
+static bool leaves_unit_for_texel(const struct pp_scheduler *s, const struct pp_chain *chain,
+                                  const struct pp_plan *plan)
+{
+   const struct pp_texel_copy *copy = &s->bundles.items[plan->bundle].copy;
+   const struct v4_op *op = chain->links[PP_LINK_MAIN];
+   if (op->kind == V4_TEX)
+      return pp_copy_unit(plan->all_units, v4_write_mask(op)) >= 0;
+   if (!copy->lanes)
+      return true;
+
+   unsigned spared = chain->dying[copy->reg] & ~copy->needed;
+   gir_for_each_bit (lane, spared) {
+      if (s->contents[copy->reg].sampled[lane] != plan->bundle + 1)
+         spared &= ~(1u << lane);
+   }
+   for (unsigned i = 0; i < chain->num_leaves; i++) {
+      if (plan->reads[i].reg == copy->reg)
+         spared &= ~v4_lanes_of(plan->reads[i], chain->leaves[i].mask);
+   }
+   return !(copy->lanes & ~spared) || pp_copy_unit(plan->all_units, copy->lanes & ~spared) >= 0;
+}
+
+static enum pp_outcome plan_on_units(const struct pp_scheduler *s, const struct pp_chain *chain,
+                                     struct pp_plan *plan)
+{
+   const struct v4_op *op = chain->links[PP_LINK_MAIN];
+   plan->pools = s->bundles.items[plan->bundle].pools;
+   plan->num_loads = 0;
+   memset(plan->barred, 0, PP_REG_COUNT);
+
+   if (op->kind == V4_LOAD) {
+      if (plan->pools.counts[PP_POOL_UNIFORM] || plan->pools.stack_slot || plan->pools.indexed)
+         return PP_NOT_HERE;
+      plan->pools.indexed = true;
+   }
+   for (unsigned i = 0; i < chain->num_leaves; i++) {
+      plan->reads[i].reg = PP_REG_NONE;
+      enum pp_outcome outcome = find_leaf(s, chain, plan, i);
+      if (outcome != PP_FITS)
+         return outcome;
+   }
+   if (!leaves_unit_for_texel(s, chain, plan))
+      return PP_NOT_HERE;
+   return op->dest ? find_dest(s, chain, plan) : PP_FITS;
+}
+
+static bool has_modifier(const struct v4_operand *operand)
+{
+   return operand->neg || operand->abs;
+}
+
+/* The units that could run the main link. */
+static unsigned main_units(const struct pp_chain *chain)
+{
+   const struct v4_op *op = chain->links[PP_LINK_MAIN], *lead = chain->links[PP_LINK_LEAD];
+   if (op->kind == V4_TEX)
+      return PP_UNIT(SAMPLER);
+   if (op->kind != V4_ALU && op->kind != V4_LOAD)
+      return PP_UNIT(BRANCH);
+
+   enum pp_op code = op->kind == V4_LOAD ? PP_OP_MOV : pp_op_of(op);
+   unsigned units = pp_op_infos[code].proven_units;
+   if (op->width > 1 || (lead && lead->width > 1))
+      units &= PP_UNIT(VMUL) | PP_UNIT(VADD);
+   if (lead)
+      units &= PP_ADDS;
+   /* The combine unit's product has modifiers on one operand only. */
+   if (code == PP_OP_MUL &&
+       (op->outmod || (has_modifier(&op->srcs[0]) && has_modifier(&op->srcs[1]))))
+      units &= ~PP_COMBINER;
+   return units;
+}
+
+enum pp_outcome pp_plan_chain(const struct pp_scheduler *s, const struct pp_chain *chain,
+                              uint32_t bundle, struct pp_plan *plan)
+{
+   /* Scalar units first, and multipliers before adders, which are in more demand. */
+   static const uint8_t preference[] = { PP_UNIT_SMUL,  PP_UNIT_SADD, PP_UNIT_COMBINE,
+                                         PP_UNIT_VMUL,  PP_UNIT_VADD, PP_UNIT_SAMPLER,
+                                         PP_UNIT_BRANCH };
+   const struct v4_op *op = chain->links[PP_LINK_MAIN];
+   unsigned used = s->bundles.items[bundle].instr.units;
+   unsigned sampling = chain->lookup ? PP_UNIT(VARYING) | PP_UNIT(SAMPLER) : 0;
+   if (used & sampling)
+      return PP_NOT_HERE;
+
+   /* The combine unit and a branch have never been seen together. */
+   unsigned busy =
+      used & (PP_COMBINER | PP_UNIT(BRANCH)) ? used | PP_COMBINER | PP_UNIT(BRANCH) : used;
+   unsigned candidates = main_units(chain) & ~busy;
+   enum pp_outcome outcome = PP_NOT_HERE;
+   plan->bundle = bundle;
+
+   for (unsigned i = 0; candidates; i++) {
+      unsigned unit = preference[i], wanted = 1u << unit;
+      if (!(candidates & wanted))
+         continue;
+      candidates &= ~wanted;
+
+      plan->units[PP_LINK_MAIN] = unit;
+      if (chain->links[PP_LINK_LEAD]) {
+         plan->units[PP_LINK_LEAD] =
+            unit == PP_UNIT_SADD || op->op == GIR_OP_fcsel ? PP_UNIT_SMUL : PP_UNIT_VMUL;
+         wanted |= 1u << plan->units[PP_LINK_LEAD];
+      }
+      if (used & wanted)
+         continue;
+
+      plan->all_units = used | sampling | wanted;
+      outcome = plan_on_units(s, chain, plan);
+      if (outcome == PP_FITS || outcome == PP_NO_POOL)
+         break;
+   }
+   return outcome;
+}

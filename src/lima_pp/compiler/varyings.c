@@ -1,0 +1,178 @@
+/* Lays out the varyings so that every operand finds its lanes in one slot, and every coordinate
+ * finds them where the sampler takes them at full precision. A lane may be in several slots. */
+#include "lima_pp/compiler/steps.h"
+
+/* One operand's demand. */
+struct demand {
+   struct v4_value *value;
+   unsigned mask;
+   const struct v4_op *lookup; /* that it is the coordinate of, or NULL */
+};
+
+struct layout {
+   struct v4_slot *table;
+   unsigned num_slots;
+   GIR_ARRAY(struct demand) demands;
+};
+
+static bool holds(struct v4_origin lane, struct v4_origin wanted)
+{
+   return lane.kind != V4_UNUSED && lane.value == wanted.value;
+}
+
+/* Puts the demand anywhere in a copy of a slot. Returns how many lanes it adds, or -1. */
+static int fit_anywhere(struct v4_slot *slot, const struct demand *demand, struct v4_home *home)
+{
+   int added = 0;
+   gir_for_each_bit (component, demand->mask) {
+      struct v4_origin wanted = demand->value->origins->lanes[component];
+      unsigned lane = 0;
+      while (lane < V4_LANES && !holds(slot->lanes[lane], wanted))
+         lane++;
+      if (lane == V4_LANES) {
+         for (lane = 0; lane < V4_LANES && slot->lanes[lane].kind != V4_UNUSED;)
+            lane++;
+         if (lane == V4_LANES)
+            return -1;
+         slot->lanes[lane] = wanted;
+         added++;
+      }
+      home->lanes[component] = lane;
+   }
+   return added;
+}
+
+/* The same, with the coordinate from lane `first`, and any projector in z or w. */
+static int fit_coordinate(struct v4_slot *slot, const struct demand *demand, unsigned first,
+                          struct v4_home *home)
+{
+   const struct v4_op *lookup = demand->lookup;
+   unsigned width = lookup->src_widths[0], placed = 0;
+   int added = 0;
+   for (unsigned i = 0; i < width; i++) {
+      unsigned component = lookup->srcs[0].components[i];
+      unsigned lane = lookup->projective && i == width - 1 ? GIR_MAX(i, 2) : first + i;
+      struct v4_origin wanted = demand->value->origins->lanes[component];
+      if (slot->lanes[lane].kind != V4_UNUSED && !holds(slot->lanes[lane], wanted))
+         return -1;
+      added += slot->lanes[lane].kind == V4_UNUSED;
+      slot->lanes[lane] = wanted;
+      if (!(placed >> component & 1))
+         home->lanes[component] = lane;
+      placed |= 1u << component;
+   }
+   return added;
+}
+
+/* Takes the slot that needs the fewest lanes added; a new one comes last. */
+static void satisfy(struct layout *layout, const struct demand *demand)
+{
+   bool fits_high =
+      demand->lookup && !demand->lookup->projective && demand->lookup->src_widths[0] <= 2;
+   int best_added = V4_LANES + 1;
+   struct v4_slot best_slot = { 0 };
+
+   for (unsigned index = 0; index <= layout->num_slots && index < PP_VARYING_SLOTS && best_added;
+        index++) {
+      for (unsigned first = 0; first <= (fits_high ? 2 : 0); first += 2) {
+         struct v4_slot slot = layout->table[index];
+         struct v4_home home = { index };
+         int added = demand->lookup ? fit_coordinate(&slot, demand, first, &home)
+                                    : fit_anywhere(&slot, demand, &home);
+         if (added >= 0 && added < best_added) {
+            best_added = added;
+            best_slot = slot;
+            demand->value->home = home;
+         }
+      }
+   }
+
+   if (best_added > V4_LANES) {
+      layout->num_slots = GIR_MAX(layout->num_slots, PP_VARYING_SLOTS) + 1;
+      return;
+   }
+   layout->table[demand->value->home.reg] = best_slot;
+   layout->num_slots = GIR_MAX(layout->num_slots, demand->value->home.reg + 1u);
+}
+
+/* A value may serve several operands, and each is about to get a place of its own. */
+static void collect_demands(struct layout *layout, struct v4_program *program, struct v4_op *op)
+{
+   for (unsigned i = 0; i < op->num_srcs; i++) {
+      struct v4_value *value = op->srcs[i].value;
+      if (value->kind != V4_VARYING)
+         continue;
+      if (value->num_reads > 1) {
+         op->srcs[i].value = v4_new_value(program, V4_VARYING, value->mask);
+         op->srcs[i].value->origins = value->origins;
+      }
+      *GIR_PUSH(program->shader->arena, layout->demands) =
+         (struct demand){ op->srcs[i].value, v4_read_mask(op, i),
+                          op->kind == V4_TEX && i == 0 ? op : NULL };
+   }
+}
+
+/* Every demand is within one declared slot here, so first make room for each such slot as a whole.
+ */
+static void seed_declared_slots(struct layout *layout, struct v4_program *program)
+{
+   struct gir_arena *arena = program->shader->arena;
+   uint32_t count = 0;
+   for (uint32_t i = 0; i < layout->demands.count; i++) {
+      const struct demand *demand = &layout->demands.items[i];
+      count = GIR_MAX(
+         count, demand->value->origins->lanes[gir_first_bit(demand->mask)].value / V4_LANES + 1);
+   }
+
+   uint8_t *read = GIR_NEW(arena, uint8_t, count);
+   for (uint32_t i = 0; i < layout->demands.count; i++) {
+      gir_for_each_bit (component, layout->demands.items[i].mask) {
+         uint32_t lane = layout->demands.items[i].value->origins->lanes[component].value;
+         read[lane / V4_LANES] |= 1u << lane % V4_LANES;
+      }
+      layout->demands.items[i].lookup = NULL;
+   }
+
+   for (unsigned width = V4_LANES; width; width--) {
+      for (uint32_t slot = 0; slot < count; slot++) {
+         struct v4_slot origins;
+         for (unsigned lane = 0; lane < V4_LANES; lane++)
+            origins.lanes[lane] = (struct v4_origin){ V4_INPUT, V4_LANES * slot + lane };
+         if (gir_count_bits(read[slot]) == width)
+            satisfy(layout,
+                    &(struct demand){ &(struct v4_value){ .origins = &origins }, read[slot] });
+      }
+   }
+}
+
+/* Coordinates go first, having no choice of lanes; then wide demands before narrow ones. */
+static unsigned urgency(const struct demand *demand)
+{
+   return (demand->lookup ? V4_LANES : 0) + gir_count_bits(demand->mask);
+}
+
+unsigned pp_lay_out_varyings(struct v4_program *program, bool as_declared,
+                             struct v4_slot table[PP_VARYING_SLOTS])
+{
+   struct layout layout = { memset(table, 0, PP_VARYING_SLOTS * sizeof(*table)) };
+   for (uint32_t block = 0; block < program->num_blocks; block++) {
+      for (uint32_t i = 0; i < program->blocks[block].ops.count; i++)
+         collect_demands(&layout, program, program->blocks[block].ops.items[i]);
+   }
+   if (as_declared)
+      seed_declared_slots(&layout, program);
+
+   unsigned urgencies = 0;
+   for (uint32_t i = 0; i < layout.demands.count; i++)
+      urgencies |= 1u << urgency(&layout.demands.items[i]);
+
+   while (urgencies && layout.num_slots <= PP_VARYING_SLOTS) {
+      unsigned most = gir_bit_width(urgencies) - 1;
+      for (uint32_t i = 0; i < layout.demands.count; i++) {
+         if (urgency(&layout.demands.items[i]) == most)
+            satisfy(&layout, &layout.demands.items[i]);
+      }
+      urgencies &= gir_mask(most);
+   }
+   return layout.num_slots;
+}

@@ -1,0 +1,197 @@
+/* What compilers for GPUs with four-lane float registers work on, between the IR and the machine.
+ *
+ * Operations read and write components of values. A value is a virtual register: its components
+ * share one machine register, in any lanes. Each component is written once, except in a value that
+ * stands for a phi. Dependence and liveness are by component, never by value. */
+#pragma once
+
+#include "ir/shader.h"
+#include "vec4/origin.h"
+
+enum { V4_LANES = 4, V4_MAX_SRCS = 3 };
+
+enum v4_value_kind {
+   V4_TEMP,
+   V4_IMMEDIATE, /* literals and uniforms */
+   V4_VARYING,
+   V4_SYSTEM,    /* an input that the GPU makes */
+   V4_FORWARDED, /* goes from its writer to its reader inside one instruction */
+};
+
+/* A register, or a varying slot, and the lane of each component. */
+struct v4_home {
+   uint8_t reg;
+   uint8_t lanes[V4_LANES];
+};
+
+/* Where a temporary is at the end of the schedule so far. */
+struct v4_residence {
+   uint8_t resident; /* components that have lanes */
+   uint8_t written;
+   bool saved;    /* the stack has all that is written */
+   bool reloaded; /* it has its lanes only until the block ends */
+   bool exported;
+   bool in_memory; /* a phi that lives on the stack */
+   struct v4_home on_stack;
+   uint32_t stack_slot;
+   uint32_t next_read;
+};
+
+struct v4_value {
+   uint8_t kind;   /* enum v4_value_kind */
+   uint8_t mask;   /* the components that exist */
+   uint8_t system; /* enum gir_intrinsic */
+   bool fixed;     /* component i must be in lane i */
+   bool is_phi;
+   bool carried; /* a phi that is written again after it is read */
+   struct v4_home home;
+
+   uint32_t first_block;            /* where it is first written */
+   uint32_t block;                  /* where it is complete: the same, or a phi's own */
+   struct v4_op *writers[V4_LANES]; /* by component; the latest that a sweep has seen */
+   struct v4_op *forwarder;         /* the writer of a forwarded value, */
+   const struct v4_operand *reader; /* and the first operand that reads it */
+   struct v4_slot *origins;         /* of an immediate or a varying */
+
+   /* Set by v4_prune(). */
+   uint32_t uses[V4_LANES]; /* by component: operands that read it */
+   uint32_t num_reads;      /* operands that read any */
+
+   /* Set by v4_order(). A loop may read `held` components again until the end of `held_until`. */
+   uint8_t held;
+   uint32_t held_until;
+
+   /* Scheduling counts `uses` down, and keeps this. */
+   struct v4_residence at;
+
+   uint32_t index; /* for tables by value */
+};
+
+struct v4_operand {
+   struct v4_value *value;
+   uint8_t components[V4_LANES]; /* by lane of the operation */
+   bool neg, abs;
+   uint32_t next_read; /* how far into the order the value is read next, or UINT32_MAX */
+};
+
+enum v4_op_kind {
+   V4_ALU,
+   V4_TEX,     /* sources: the coordinate, with any projector last; a bias or level */
+   V4_LOAD,    /* of an indexed uniform; source: the offset */
+   V4_DISCARD, /* if `op` holds of its two sources; always, if it has none */
+   V4_BRANCH,  /* likewise; it is last in its block */
+   V4_EXPORT,  /* the sources are outputs, and must be in registers when the program ends */
+};
+
+enum v4_outmod { V4_PLAIN, V4_SATURATE, V4_POSITIVE, V4_TRUNCATE };
+
+struct v4_op {
+   uint8_t kind;   /* enum v4_op_kind */
+   uint8_t op;     /* enum gir_op, or enum gir_tex_op */
+   uint8_t outmod; /* enum v4_outmod */
+   uint8_t width;  /* lanes written */
+   uint8_t num_srcs;
+   uint8_t src_widths[V4_MAX_SRCS]; /* of an operation that is not lanewise */
+   uint8_t components[V4_LANES];    /* by lane: the component of `dest` that it writes */
+   uint8_t fetched[V4_LANES];       /* by lane of a lookup or load: the lane of what arrives */
+   bool inverted;                   /* a branch that is taken unless `op` holds */
+   bool projective;
+   uint8_t dim;         /* enum gir_tex_dim */
+   uint8_t origin_kind; /* of a load */
+   struct v4_value *dest;
+   struct v4_operand srcs[V4_MAX_SRCS];
+   uint32_t base, range;    /* a load's slots; `base` is also a texture unit, or a branch's block */
+   uint32_t position;       /* grows through the program as it was written */
+   uint32_t first_position; /* the least of its own and those of what is forwarded to it */
+   uint32_t next_read;      /* of `dest`, as in an operand */
+   uint32_t loc;
+};
+
+struct v4_block {
+   GIR_ARRAY(struct v4_op *) ops;
+   uint32_t loop;     /* the first block of the innermost loop around it, or 0 */
+   uint32_t loop_end; /* in such a first block: the loop's last */
+};
+
+struct v4_output {
+   struct v4_value *value;
+   enum gir_semantic semantic;
+};
+
+struct v4_program {
+   struct gir_shader *shader;
+   struct v4_block *blocks;
+   uint32_t num_blocks, num_values;
+   GIR_ARRAY(struct v4_output) outputs;
+};
+
+struct v4_value *v4_new_value(struct v4_program *program, enum v4_value_kind kind, unsigned mask);
+
+static inline bool v4_is_lanewise(const struct v4_op *op)
+{
+   return op->kind == V4_ALU && !gir_op_has(op->op, GIR_REDUCES);
+}
+
+static inline unsigned v4_src_width(const struct v4_op *op, unsigned index)
+{
+   return v4_is_lanewise(op) ? op->width : op->src_widths[index];
+}
+
+static inline unsigned v4_component_mask(const uint8_t *components, unsigned width)
+{
+   unsigned mask = 0;
+   for (unsigned lane = 0; lane < width; lane++)
+      mask |= 1u << components[lane];
+   return mask;
+}
+
+static inline unsigned v4_read_mask(const struct v4_op *op, unsigned index)
+{
+   return v4_component_mask(op->srcs[index].components, v4_src_width(op, index));
+}
+
+static inline unsigned v4_write_mask(const struct v4_op *op)
+{
+   return v4_component_mask(op->components, op->width);
+}
+
+/* Whether it reads the other pixels of the quad. */
+static inline bool v4_needs_quad(const struct v4_op *op)
+{
+   return op->kind == V4_TEX ? op->op != GIR_TEX_txl
+                             : op->kind == V4_ALU && gir_op_has(op->op, GIR_DERIVATIVE);
+}
+
+/* Adds `step` to the counts of all that the operation reads. */
+void v4_count_reads(const struct v4_op *op, int step);
+
+/* Copies a lane of an operation, with all that it reads and writes, onto another. */
+void v4_copy_lane(struct v4_op *op, unsigned to, unsigned from);
+
+/* ---- The steps, in order ---- */
+
+struct v4_select_options {
+   /* One operand may read lanes of several input slots, which the target then lays out together. */
+   bool gather_varyings;
+};
+
+/* Takes a fragment shader that has only floats and no phis. */
+bool v4_select(struct gir_shader *shader, const struct v4_select_options *options,
+               struct v4_program *program);
+
+/* Removes moves by writing results straight to where the moves put them, and folds their output
+ * modifiers. Then it prunes, and removes branches around and to nothing. */
+void v4_coalesce(struct v4_program *program);
+
+/* Removes lanes and operations that nothing reads, and counts the uses of the rest. */
+void v4_prune(struct v4_program *program);
+void v4_thread_branches(struct v4_program *program);
+
+enum v4_order_kind {
+   V4_ORDER_HUNGRIEST_FIRST, /* of two operands, first the one that needs more registers */
+   V4_ORDER_AS_WRITTEN,
+};
+
+/* Orders each block so that few lanes are live at once. By now a target has taken the writers of
+ * forwarded values out of their blocks: they count as part of their readers. */
+void v4_order(struct v4_program *program, enum v4_order_kind kind);

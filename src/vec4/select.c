@@ -1,0 +1,402 @@
+/* Turns each live instruction into at most a few operations, in one forward sweep. */
+#include "ir/range.h"
+#include "vec4/selector.h"
+
+static bool unsupported(const struct v4_selector *s, const char *what)
+{
+   struct gir_shader *shader = s->program->shader;
+   return gir_fail(shader->diag, gir_place_of(shader, s->loc), GALLITE_ERROR_UNSUPPORTED,
+                   "this GPU's fragment shaders cannot do %s", what);
+}
+
+static struct v4_value *define(struct v4_selector *s, gir_def def, struct v4_value *value)
+{
+   s->defs[def] = (struct v4_operand){ value, { 0, 1, 2, 3 } };
+   return value;
+}
+
+/* A folded store may write a register before its declaration. */
+static struct v4_value *phi_of(struct v4_selector *s, gir_def decl)
+{
+   if (!s->defs[decl].value) {
+      unsigned width = gir_index(s->impl, gir_instr(s->impl, decl), GIR_INDEX_num_components);
+      struct v4_value *phi = define(s, decl, v4_new_value(s->program, V4_TEMP, gir_mask(width)));
+      phi->is_phi = true;
+      phi->first_block = phi->block = UINT32_MAX;
+   }
+   return s->defs[decl].value;
+}
+
+static struct v4_value *written_phi(struct v4_selector *s, gir_def decl)
+{
+   struct v4_value *phi = phi_of(s, decl);
+   phi->first_block = GIR_MIN(phi->first_block, s->block);
+   phi->carried |= phi->block != UINT32_MAX;
+   return phi;
+}
+
+/* Sets the lanes that `op` writes. Its `fetched` says which lane of the result each takes. */
+static void set_dest(struct v4_selector *s, struct v4_op *op, struct gir_legacy_dest dest)
+{
+   op->dest = dest.is_ssa ? define(s, dest.ssa, v4_new_temp(s, dest.write_mask))
+                          : written_phi(s, dest.reg.decl);
+   gir_for_each_bit (lane, dest.write_mask) {
+      op->fetched[op->width] = dest.swizzle >> 4 * lane & 15;
+      op->components[op->width++] = lane;
+   }
+}
+
+/* ---- ALU ---- */
+
+static void select_vec(struct v4_selector *s, gir_def def)
+{
+   struct gir_legacy_alu_src lanes[V4_LANES];
+   unsigned defined = 0;
+   gir_for_each_bit (lane, s->legacy.live[def]) {
+      lanes[lane] = gir_legacy_chase_alu_src(&s->legacy, def, lane);
+      defined |= (unsigned)!gir_is_undef(s->impl, lanes[lane].src.ssa) << lane;
+   }
+   if (!defined)
+      defined = s->legacy.live[def];
+
+   struct v4_operand *gathered = &s->defs[def];
+   *gathered = v4_gather(s, lanes, defined);
+   gir_for_each_bit (lane, gir_mask(V4_LANES) & ~defined)
+      gathered->components[lane] = gathered->components[gir_first_bit(defined)];
+}
+
+/* Modifiers that did not fold become moves, as do the two that the chase API does not know. */
+static void spell_as_move(struct v4_op *op, const struct gir_impl *impl, const struct gir_src *srcs)
+{
+   switch (op->op) {
+   case GIR_OP_fneg: op->srcs[0].neg ^= true; break;
+   case GIR_OP_fabs:
+      op->srcs[0].abs = true;
+      op->srcs[0].neg = false;
+      break;
+   case GIR_OP_fsat: op->outmod = V4_SATURATE; break;
+   case GIR_OP_ftrunc: op->outmod = V4_TRUNCATE; break;
+   case GIR_OP_fmax:
+      if (op->outmod || !gir_is_float(impl, srcs[1], 0))
+         return;
+      op->outmod = V4_POSITIVE;
+      break;
+   default: return;
+   }
+   op->op = GIR_OP_mov;
+   op->num_srcs = 1;
+}
+
+static bool alu_folds(const struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   if (instr->op == GIR_OP_fneg || instr->op == GIR_OP_fabs)
+      return gir_legacy_float_mod_folds(&s->legacy, def);
+   return instr->op == GIR_OP_fsat && gir_legacy_fsat_folds(&s->legacy, def);
+}
+
+static void select_alu(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   const struct gir_src *srcs = gir_srcs(s->impl, instr);
+   struct gir_legacy_alu_dest dest = gir_legacy_chase_alu_dest(&s->legacy, def);
+   struct v4_op *op = v4_add_op(s, V4_ALU, instr->op);
+   op->num_srcs = instr->num_srcs;
+   op->outmod = dest.fsat ? V4_SATURATE : V4_PLAIN;
+
+   /* Only a lanewise operation can write one result to several lanes. */
+   bool lanewise = gir_is_lanewise(instr);
+   bool via_temp = !dest.dest.is_ssa && gir_count_bits(dest.dest.write_mask) > 1 &&
+                   gir_op_has(instr->op, GIR_REDUCES | GIR_TRANSCENDENTAL);
+   set_dest(s, op, via_temp ? (struct gir_legacy_dest){ true, def, .write_mask = 1 } : dest.dest);
+
+   for (unsigned i = 0; i < instr->num_srcs; i++) {
+      unsigned lanes =
+         lanewise ? v4_component_mask(op->fetched, op->width) : gir_mask(srcs[i].num_components);
+      struct v4_operand operand = v4_alu_operand(s, def, i, lanes);
+      op->srcs[i] = operand;
+      op->src_widths[i] = srcs[i].num_components;
+      for (unsigned lane = 0; lane < op->width && lanewise; lane++)
+         op->srcs[i].components[lane] = operand.components[op->fetched[lane]];
+   }
+   spell_as_move(op, s->impl, srcs);
+
+   if (via_temp) {
+      v4_move(s, written_phi(s, dest.dest.reg.decl), dest.dest.write_mask,
+              (struct v4_operand){ op->dest });
+   }
+   /* A truncation has an output modifier already, so a folded saturation needs a move of its own.
+    */
+   if (instr->op == GIR_OP_ftrunc && dest.fsat) {
+      struct v4_value *saturated = op->dest;
+      op->dest = v4_new_temp(s, v4_write_mask(op));
+      v4_move(s, saturated, op->dest->mask, (struct v4_operand){ op->dest, { 0, 1, 2, 3 } });
+      v4_last_op(s)->outmod = V4_SATURATE;
+   }
+}
+
+/* ---- Operands that take no modifiers ---- */
+
+static struct v4_operand unmodified(struct v4_selector *s, struct v4_operand operand,
+                                    unsigned width)
+{
+   if (!operand.neg && !operand.abs)
+      return operand;
+
+   struct v4_value *copy = v4_new_temp(s, gir_mask(width));
+   v4_move(s, copy, copy->mask, operand);
+   return (struct v4_operand){ copy, { 0, 1, 2, 3 } };
+}
+
+static struct v4_op *add_test(struct v4_selector *s, enum v4_op_kind kind, struct gir_src condition)
+{
+   const struct gir_instr *test = gir_instr(s->impl, condition.def);
+   if (test->type != GIR_INSTR_ALU || gir_op_infos[test->op].src_types[0] != GIR_FLOAT) {
+      unsupported(s, "this kind of condition");
+      return v4_add_op(s, kind, 0);
+   }
+
+   struct v4_operand operands[2];
+   for (unsigned i = 0; i < 2; i++) {
+      operands[i] = v4_alu_operand(s, condition.def, i, 1u << condition.swizzle);
+      operands[i].components[0] = operands[i].components[condition.swizzle];
+      operands[i] = unmodified(s, operands[i], 1);
+   }
+   struct v4_op *op = v4_add_op(s, kind, test->op);
+   for (; op->num_srcs < 2; op->num_srcs++) {
+      op->srcs[op->num_srcs] = operands[op->num_srcs];
+      op->src_widths[op->num_srcs] = 1;
+   }
+   return op;
+}
+
+static bool select_tex(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   struct gir_tex tex = gir_tex_unpack(s->impl, instr);
+   if (tex.flags & GIR_TEX_ARRAY || gir_tex_has(&tex, GIR_TEX_SRC_offset))
+      return unsupported(s, tex.flags & GIR_TEX_ARRAY ? "array textures" : "texel offsets");
+
+   struct gir_src coord = gir_trim(tex.srcs[GIR_TEX_SRC_coord], gir_dim_components(tex.dim));
+   unsigned width = coord.num_components;
+   bool projective = gir_tex_has(&tex, GIR_TEX_SRC_projector);
+   struct v4_operand srcs[2];
+   if (projective) {
+      struct gir_legacy_alu_src lanes[V4_LANES] = { 0 };
+      for (unsigned lane = 0; lane < width; lane++)
+         lanes[lane].src = gir_legacy_chase_src(&s->legacy, gir_channel(coord, lane));
+      lanes[width++].src = gir_legacy_chase_src(&s->legacy, tex.srcs[GIR_TEX_SRC_projector]);
+      srcs[0] = v4_gather(s, lanes, gir_mask(width));
+   } else {
+      srcs[0] = v4_operand_of(s, coord, gir_mask(width));
+   }
+   srcs[0] = unmodified(s, srcs[0], width);
+
+   if (tex.op != GIR_TEX_tex) {
+      struct gir_src level = tex.srcs[tex.op == GIR_TEX_txb ? GIR_TEX_SRC_bias : GIR_TEX_SRC_lod];
+      srcs[1] = unmodified(s, v4_operand_of(s, level, 1), 1);
+   }
+
+   struct v4_op *op = v4_add_op(s, V4_TEX, tex.op);
+   op->dim = tex.dim;
+   op->base = tex.texture;
+   op->projective = projective;
+   for (; op->num_srcs < (tex.op == GIR_TEX_tex ? 1 : 2); op->num_srcs++) {
+      op->srcs[op->num_srcs] = srcs[op->num_srcs];
+      op->src_widths[op->num_srcs] = op->num_srcs ? 1 : width;
+   }
+   set_dest(s, op, gir_legacy_chase_dest(&s->legacy, def));
+   return true;
+}
+
+/* ---- Intrinsics ---- */
+
+static void select_load(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   struct gir_indices indices = gir_unpack_indices(s->impl, instr);
+   struct v4_operand offset = unmodified(s, v4_operand_of(s, gir_srcs(s->impl, instr)[0], 1), 1);
+   struct v4_op *op = v4_add_op(s, V4_LOAD, 0);
+   op->base = indices.base;
+   op->range = indices.range;
+   op->origin_kind = V4_UNIFORM + indices.convert;
+   op->srcs[op->num_srcs] = offset;
+   op->src_widths[op->num_srcs++] = 1;
+   set_dest(s, op, gir_legacy_chase_dest(&s->legacy, def));
+}
+
+static unsigned defined_lanes(const struct gir_impl *impl, struct gir_src src, unsigned mask)
+{
+   gir_for_each_bit (lane, mask)
+      mask &= ~((unsigned)gir_is_undef(impl, gir_chase_lane(impl, src, lane)) << lane);
+   return mask;
+}
+
+/* There is one colour buffer, and GL drops what is written to the others. */
+static void select_output(struct v4_selector *s, const struct gir_instr *instr)
+{
+   struct gir_shader *shader = s->program->shader;
+   struct gir_indices indices = gir_unpack_indices(s->impl, instr);
+   struct gir_src src = gir_srcs(s->impl, instr)[0];
+   const struct gir_variable *output = gir_variable_at(shader, GIR_MODE_OUTPUT, indices.base);
+   bool is_depth = output && output->semantic == GIR_SEMANTIC_FRAG_DEPTH;
+   uint32_t buffer =
+      output ? output->semantic_index + indices.base - output->location : indices.base;
+
+   unsigned mask = defined_lanes(s->impl, src, indices.write_mask & (is_depth ? 1 : 15));
+   if (!mask || (!is_depth && buffer))
+      return;
+
+   struct v4_value *value = v4_new_temp(s, mask);
+   value->fixed = true;
+   v4_move(s, value, mask, v4_operand_of(s, src, mask));
+   *GIR_PUSH(shader->arena, s->program->outputs) =
+      (struct v4_output){ value, is_depth ? GIR_SEMANTIC_FRAG_DEPTH : GIR_SEMANTIC_FRAG_COLOR };
+}
+
+static void select_reg_access(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   gir_def decl = gir_legacy_reg_of(&s->legacy, def).decl;
+   bool folds = gir_legacy_reg_access_folds(&s->legacy, def);
+
+   if (instr->op == GIR_INTRINSIC_load_reg) {
+      s->defs[decl].value->block = s->block;
+      if (!folds) {
+         unsigned mask = s->legacy.live[def];
+         v4_move(s, define(s, def, v4_new_temp(s, mask)), mask, s->defs[decl]);
+      }
+   } else if (!folds) {
+      struct gir_src src = gir_srcs(s->impl, instr)[1];
+      unsigned mask = gir_index(s->impl, instr, GIR_INDEX_write_mask);
+      if (mask)
+         v4_move(s, written_phi(s, decl), mask, v4_operand_of(s, src, mask));
+   }
+}
+
+static bool select_intrinsic(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   switch (instr->op) {
+   case GIR_INTRINSIC_load_input:
+   case GIR_INTRINSIC_load_uniform:
+   case GIR_INTRINSIC_load_preamble: break;
+   case GIR_INTRINSIC_load_uniform_indirect: select_load(s, def, instr); break;
+   case GIR_INTRINSIC_store_output: select_output(s, instr); break;
+   case GIR_INTRINSIC_discard: v4_add_op(s, V4_DISCARD, 0); break;
+   case GIR_INTRINSIC_discard_if: add_test(s, V4_DISCARD, gir_srcs(s->impl, instr)[0]); break;
+   case GIR_INTRINSIC_load_reg:
+   case GIR_INTRINSIC_store_reg: select_reg_access(s, def, instr); break;
+   case GIR_INTRINSIC_decl_reg: phi_of(s, def); break;
+   case GIR_INTRINSIC_load_window_position:
+   case GIR_INTRINSIC_load_front_face:
+   case GIR_INTRINSIC_load_point_coord:
+      define(s, def, v4_new_value(s->program, V4_SYSTEM, gir_mask(instr->num_components)))->system =
+         instr->op;
+      break;
+   default: return unsupported(s, gir_intrinsic_infos[instr->op].name);
+   }
+   return true;
+}
+
+static bool select_instr(struct v4_selector *s, gir_def def)
+{
+   const struct gir_instr *instr = gir_instr(s->impl, def);
+   s->loc = instr->loc;
+   if (instr->num_components > V4_LANES && instr->type != GIR_INSTR_UNDEF)
+      return unsupported(s, "vectors of more than four lanes");
+   if (instr->bit_size > 1 && instr->bit_size != 32)
+      return unsupported(s, "numbers of any size but 32 bits");
+
+   switch (instr->type) {
+   case GIR_INSTR_ALU:
+      /* A comparison of one bit is done by the branch that reads it. */
+      if (instr->bit_size == 1 || alu_folds(s, def, instr))
+         return true;
+      if (instr->op == GIR_OP_vec)
+         select_vec(s, def);
+      else
+         select_alu(s, def, instr);
+      return true;
+   case GIR_INSTR_TEX: return select_tex(s, def, instr);
+   case GIR_INSTR_INTRINSIC: return select_intrinsic(s, def, instr);
+   default: return true;
+   }
+}
+
+/* ---- Blocks ---- */
+
+static uint32_t block_after(const struct v4_selector *s, gir_def marker)
+{
+   return gir_block_of(&s->legacy.blocks, marker) - s->legacy.blocks.items;
+}
+
+/* A loop's phi needs its lanes from before the loop, even if it starts undefined. */
+static void start_unwritten_phis(struct v4_selector *s, gir_def loop)
+{
+   for (gir_def def = loop + 1; def < gir_block_of(&s->legacy.blocks, loop)->end; def++) {
+      if (!s->legacy.live[def] ||
+          !gir_is_intrinsic(gir_instr(s->impl, def), GIR_INTRINSIC_load_reg))
+         continue;
+      gir_def decl = gir_legacy_reg_of(&s->legacy, def).decl;
+      if (s->defs[decl].value->first_block == UINT32_MAX)
+         v4_move(s, written_phi(s, decl), 1, v4_operand_of(s, gir_undef(1, 32), 1));
+   }
+}
+
+static void end_block(struct v4_selector *s, const struct gir_block *block)
+{
+   struct v4_block *selected = &s->program->blocks[s->block];
+   selected->loop = block->loop ? block_after(s, block->loop) : 0;
+   if (block->loop)
+      s->program->blocks[selected->loop].loop_end = s->block;
+   if (block->end == s->impl->instrs.count)
+      return;
+
+   const struct gir_instr *marker = gir_instr(s->impl, block->end);
+   s->loc = marker->loc;
+   if (gir_is_cf(marker, GIR_CF_LOOP))
+      start_unwritten_phis(s, block->end);
+   if (gir_is_cf(marker, GIR_CF_IF) && s->legacy.live[block->end]) {
+      struct v4_op *skip = add_test(s, V4_BRANCH, gir_srcs(s->impl, marker)[0]);
+      skip->inverted = true;
+      skip->base = block_after(s, gir_partner(&s->legacy.blocks, block->end));
+   } else if (block->target) {
+      v4_add_op(s, V4_BRANCH, 0)->base = block_after(s, block->target);
+   }
+}
+
+static void add_exports(struct v4_selector *s)
+{
+   for (uint32_t i = 0; i < s->program->outputs.count; i++) {
+      struct v4_op *export = v4_add_op(s, V4_EXPORT, 0);
+      export->num_srcs = 1;
+      export->base = i;
+      export->srcs[0].value = s->program->outputs.items[i].value;
+      gir_for_each_bit (component, export->srcs[0].value->mask)
+         export->srcs[0].components[export->src_widths[0]++] = component;
+   }
+}
+
+bool v4_select(struct gir_shader *shader, const struct v4_select_options *options,
+               struct v4_program *program)
+{
+   const struct gir_impl *impl = shader->entry->impl;
+   struct v4_selector s = {
+      .program = program,
+      .options = options,
+      .impl = impl,
+      .legacy =
+         gir_legacy_trivialize(shader->arena, impl, (struct gir_legacy_options){ true, true }),
+      .defs = GIR_NEW(shader->arena, struct v4_operand, impl->instrs.count),
+   };
+   *program = (struct v4_program){ .shader = shader, .num_blocks = s.legacy.blocks.count };
+   program->blocks = GIR_NEW(shader->arena, struct v4_block, program->num_blocks);
+
+   for (uint32_t index = 0; index < program->num_blocks; index++) {
+      const struct gir_block *block = &s.legacy.blocks.items[index];
+      s.block = index;
+      GIR_RESERVE(shader->arena, program->blocks[index].ops, block->end - block->start);
+      for (gir_def def = block->start + 1; def < block->end; def++) {
+         if (s.legacy.live[def] && !select_instr(&s, def))
+            return false;
+      }
+      end_block(&s, block);
+   }
+   add_exports(&s);
+   return !shader->diag->error;
+}
