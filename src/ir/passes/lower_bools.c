@@ -118,7 +118,7 @@ static bool touches_booleans(const struct gir_impl *impl, const struct gir_instr
    return instr->bit_size == 1 || (instr->num_srcs && gir_srcs(impl, instr)[0].bit_size == 1);
 }
 
-static bool lower_instr(struct gir_rewriter *rw, gir_def def)
+bool gir_lower_bools_instr(struct gir_rewriter *rw, gir_def def)
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
    if (!touches_booleans(rw->old, instr))
@@ -164,7 +164,7 @@ bool gir_lower_bools_to_floats(struct gir_shader *shader)
    if (!(impl->contains & GIR_CONTAINS_BOOLEANS) || is_lowered(impl))
       return true;
 
-   struct gir_rewriter *rw = gir_rewrite_begin(shader, impl, lower_instr, NULL);
+   struct gir_rewriter *rw = gir_rewrite_begin(shader, impl, gir_lower_bools_instr, NULL);
    rw->boolean_bit_size = 32;
    gir_rewrite_all(rw);
    return gir_rewrite_end(rw);

@@ -50,6 +50,11 @@ bool gir_lower_ints_to_floats(struct gir_shader *shader);
  * `discard_if` still read 1 bit, always straight from `flt`, `fge`, `feq` or `fneu`. */
 bool gir_lower_bools_to_floats(struct gir_shader *shader);
 
+/* The same for one instruction, with the contract of a gir_rewrite_hook, so that a target can do it
+ * in a rewrite of its own. That rewriter's `boolean_bit_size` must be 32. */
+struct gir_rewriter;
+bool gir_lower_bools_instr(struct gir_rewriter *rw, gir_def def);
+
 struct gir_lower_tex_options {
    bool projector;      /* divide in the shader */
    bool shadow;         /* compare in the shader, by GL's default: comparator <= the texel's x */
@@ -60,7 +65,6 @@ struct gir_lower_tex_options {
 bool gir_lower_tex(struct gir_shader *shader, const struct gir_lower_tex_options *options);
 
 /* The same for one instruction of any type, with the contract of a gir_rewrite_hook. */
-struct gir_rewriter;
 bool gir_lower_tex_instr(struct gir_rewriter *rw, gir_def def,
                          const struct gir_lower_tex_options *options);
 
