@@ -1,9 +1,14 @@
-/* Checks every rule that the IR's headers state. */
+/* Checks every rule that the IR's headers state, in time linear in the shader's size. */
 #pragma once
 
 #include "ir/shader.h"
 
-/* Safe on any shader, however damaged. A broken rule is reported with the code `error`. */
+/* Bounds the slots of a mode, of one temporary and of one register, and the texture units. */
+enum { GIR_MAX_SLOTS = 1 << 16 };
+
+/* Safe on any shader, however damaged, if its pointers lead to as many items as it says. The first
+ * broken rule is reported with the code `error`, or as GALLITE_ERROR_LIMIT if it is a limit. With
+ * GALLITE_ERROR_INTERNAL the shader is a pass's work, and may nest four times as deep. */
 bool gir_validate(const struct gir_shader *shader, enum gallite_error error);
 
 /* Ends every reader and pass. */
