@@ -6,6 +6,7 @@ test_env = {
 
 subdir('passes')
 subdir('tgsi')
+subdir('ir')
 subdir('unit')
 subdir('utgard')
 if glslang.found()
