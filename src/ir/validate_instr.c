@@ -217,6 +217,7 @@ static bool check_operands(const struct gir_validator *v, struct gir_indices ind
    case GIR_INTRINSIC_load_uniform:
    case GIR_INTRINSIC_load_preamble:
    case GIR_INTRINSIC_load_frag_coord:
+   case GIR_INTRINSIC_load_window_position:
    case GIR_INTRINSIC_store_output: return transfers(v, 0, 4, 32);
    case GIR_INTRINSIC_load_uniform_indirect:
       return GIR_RULE(v, indices.range, "the range is empty") && is_offset(v, 0) &&

@@ -29,11 +29,37 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static bool flatten(struct gir_shader *shader)
+{
+   return gir_opt_flatten(shader, 8);
+}
+
+static bool preamble(struct gir_shader *shader)
+{
+   return gir_opt_preamble(shader, 4);
+}
+
+static bool lower_tex(struct gir_shader *shader)
+{
+   return gir_lower_tex(shader, &(struct gir_lower_tex_options){ true, true, true, true });
+}
+
 static const struct pass {
    const char *name;
    bool (*run)(struct gir_shader *shader);
 } passes[] = {
    { "simplify", gir_opt_simplify },
+   { "optimize", gir_optimize },
+   { "inline", gir_inline_functions },
+   { "vars_to_ssa", gir_vars_to_ssa },
+   { "unroll", gir_unroll_loops },
+   { "lower_variables", gir_lower_variables },
+   { "ints_to_floats", gir_lower_ints_to_floats },
+   { "bools_to_floats", gir_lower_bools_to_floats },
+   { "phis_to_regs", gir_phis_to_regs },
+   { "flatten", flatten },
+   { "preamble", preamble },
+   { "lower_tex", lower_tex },
 };
 
 struct file_test {
