@@ -1,0 +1,15 @@
+/* The inside of a program, for the targets, the command and the checker. */
+#pragma once
+
+#include "api/target.h"
+
+struct gallite_program {
+   struct gir_diag diag;
+   const struct api_target *target;
+   struct gir_shader *shader; /* lowered by the target */
+   struct api_bytes binary;
+   const void *code; /* the back end's own account of the binary */
+};
+
+/* Runs `work` on a program's arena and in the "C" locale. False if memory ran out. */
+bool api_guard(struct gallite_program *program, void (*work)(void *data), void *data);

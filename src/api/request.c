@@ -1,0 +1,57 @@
+#include "api/request.h"
+
+enum gir_stage api_find_stage(const char *name)
+{
+   enum gir_stage stage = 0;
+   while (stage < GIR_STAGE_COUNT && strcmp(gir_stage_names[stage], name) != 0)
+      stage++;
+   return stage;
+}
+
+static bool choose_stage(struct api_request *request, const char *name, struct gir_diag *diag)
+{
+   enum gir_stage stage = api_find_stage(name);
+   if (stage == GIR_STAGE_COUNT)
+      return api_fail_argument(diag, "there is no stage '%s'", name);
+   request->stages = request->target->stages & 1u << stage;
+   return request->stages ||
+          api_fail_argument(diag, "%s does not compile %s shaders", request->target->name, name);
+}
+
+static bool apply_option(struct api_request *request, struct gallite_option option,
+                         struct gir_arena *arena, struct gir_diag *diag)
+{
+   switch (option.key) {
+   case GALLITE_OPTION_NO_PREAMBLE: request->preamble = false; return true;
+   case GALLITE_OPTION_WARNINGS_AS_ERRORS: request->warnings_as_errors = true; return true;
+   case GALLITE_OPTION_DEFINE: *GIR_PUSH(arena, request->defines) = option.value; break;
+   case GALLITE_OPTION_INCLUDE_PATH: *GIR_PUSH(arena, request->include_paths) = option.value; break;
+   case GALLITE_OPTION_STAGE:
+      if (option.value)
+         return choose_stage(request, option.value, diag);
+      break;
+   default: return api_fail_argument(diag, "there is no option %d", (int)option.key);
+   }
+   return option.value || api_fail_argument(diag, "option %d needs a value", (int)option.key);
+}
+
+bool api_parse_request(const struct api_arguments *arguments, struct gir_arena *arena,
+                       struct gir_diag *diag, struct api_request *request)
+{
+   const char *name = arguments->target ? arguments->target : "";
+   const struct api_target *target = api_find_target(name);
+   if (!target)
+      return api_fail_argument(diag, "there is no target '%s'", name);
+   if (!arguments->sources || !arguments->num_sources)
+      return api_fail_argument(diag, "there are no sources");
+   if (!arguments->options && arguments->num_options)
+      return api_fail_argument(diag, "the options are counted, but NULL");
+
+   *request = (struct api_request){ target, arguments->sources, arguments->num_sources,
+                                    target->stages, .preamble = true };
+   for (size_t i = 0; i < arguments->num_options; i++) {
+      if (!apply_option(request, arguments->options[i], arena, diag))
+         return false;
+   }
+   return true;
+}

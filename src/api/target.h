@@ -1,0 +1,61 @@
+/* The table of targets: all that the API and the command know of a back end. */
+#pragma once
+
+#include "glsl/glsl.h"
+#include "vec4/origin.h"
+
+enum { API_MAX_STATISTICS = 16, API_MAX_OUTPUTS = 4 };
+
+struct api_bytes {
+   const void *data;
+   size_t size;
+};
+
+struct api_statistic {
+   const char *name;
+   uint64_t value;
+};
+
+struct api_output {
+   const char *name;
+   unsigned reg;
+};
+
+/* What a driver must know, besides the binary and the shader's preamble. */
+struct api_interface {
+   struct api_output outputs[API_MAX_OUTPUTS];
+   unsigned num_outputs;
+   bool discards;
+   const struct v4_slot *varyings, *uniforms;
+   uint32_t num_varyings, num_uniforms;
+};
+
+/* An assembler or a disassembler. */
+typedef bool api_translator(const struct gallite_source *source, struct gir_arena *arena,
+                            struct gir_diag *diag, struct api_bytes *result);
+
+struct api_target {
+   const char *name;
+   unsigned stages;                           /* a bit for each enum gir_stage that it compiles */
+   const struct gir_glsl_limits *glsl_limits; /* or NULL */
+
+   /* Lowers the program's shader, and sets its binary and code. */
+   bool (*compile)(struct gallite_program *program, bool preamble);
+
+   /* These run only on demand. The statistics end at the first that has no name. */
+   void (*list_statistics)(const struct gallite_program *program,
+                           struct api_statistic statistics[API_MAX_STATISTICS]);
+   struct api_interface (*describe)(const struct gallite_program *program); /* or NULL */
+   api_translator *assemble, *disassemble;
+};
+
+extern const struct api_target api_target_ir, api_target_mali400;
+
+/* NULL if there is none. */
+const struct api_target *api_find_target(const char *name);
+
+/* For statistics. `function` may be NULL. */
+static inline uint64_t api_count_instrs(const struct gir_function *function)
+{
+   return function ? function->impl->instrs.count - 1 : 0;
+}

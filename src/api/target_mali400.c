@@ -1,0 +1,105 @@
+/* The target `mali400`: fragment shaders for the Utgard PP. */
+#include "api/program.h"
+#include "lima_pp/compiler/compile.h"
+#include "lima_pp/isa/assembly.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "a binary is the host's words as they are");
+
+static bool compile(struct gallite_program *program, bool preamble)
+{
+   struct pp_binary *code = GIR_NEW(program->shader->arena, struct pp_binary, 1);
+   if (!pp_compile(program->shader, &(struct pp_options){ .preamble = preamble }, code))
+      return false;
+   program->code = code;
+   program->binary = (struct api_bytes){ code->words, code->num_words * sizeof(uint32_t) };
+   return true;
+}
+
+static void list_statistics(const struct gallite_program *program,
+                            struct api_statistic statistics[API_MAX_STATISTICS])
+{
+   const struct pp_binary *code = program->code;
+   const struct api_statistic list[] = {
+      { "instructions", code->num_instrs },
+      { "words", code->num_words },
+      { "loops", code->num_loops },
+      { "registers", code->num_registers },
+      { "stack", code->num_stack_slots },
+      { "varyings", code->num_varyings },
+      { "uniforms", code->num_uniforms },
+      { "preamble", api_count_instrs(program->shader->preamble) },
+   };
+   memcpy(statistics, list, sizeof(list));
+}
+
+static struct api_interface describe(const struct gallite_program *program)
+{
+   const struct pp_binary *code = program->code;
+   struct api_interface interface = {
+      .discards = code->discards,
+      .varyings = code->varyings,
+      .num_varyings = code->num_varyings,
+      .uniforms = code->uniforms,
+      .num_uniforms = code->num_uniforms,
+   };
+   if (code->writes_color)
+      interface.outputs[interface.num_outputs++] =
+         (struct api_output){ "color", code->color_register };
+   if (code->writes_depth)
+      interface.outputs[interface.num_outputs++] =
+         (struct api_output){ "depth", code->depth_register };
+   return interface;
+}
+
+static bool assemble(const struct gallite_source *source, struct gir_arena *arena,
+                     struct gir_diag *diag, struct api_bytes *result)
+{
+   struct pp_code code;
+   if (!pp_assemble((struct pp_assembly){ source->bytes, source->size, source->name }, arena, &code,
+                    diag))
+      return false;
+   *result = (struct api_bytes){ code.words, code.word_count * sizeof(uint32_t) };
+   return true;
+}
+
+static bool disassemble(const struct gallite_source *source, struct gir_arena *arena,
+                        struct gir_diag *diag, struct api_bytes *result)
+{
+   uint32_t num_words = source->size / sizeof(uint32_t);
+   if (source->size % sizeof(uint32_t))
+      return gir_fail(diag,
+                      (struct gir_place){ source->name, .word = num_words, .in_binary = true },
+                      GALLITE_ERROR_SYNTAX, "the file ends in the middle of a word");
+
+   struct pp_code code = { gir_memdup(arena, source->bytes, num_words, sizeof(uint32_t)), num_words,
+                           source->name };
+   struct gir_text text = { arena };
+   if (!pp_disassemble(code, &text, diag))
+      return false;
+   *result = (struct api_bytes){ gir_text_string(&text), text.chars.count };
+   return true;
+}
+
+/* The GPU has one colour buffer, but shaders may name more: only the first is kept. The vertex
+ * stage is not compiled here, so it has a desktop GPU's limits. */
+static const struct gir_glsl_limits glsl_limits = {
+   .draw_buffers = 8,
+   .vertex_attribs = 16,
+   .varying_vectors = PP_VARYING_SLOTS,
+   .vertex_uniform_vectors = 1024,
+   .fragment_uniform_vectors = 2048,
+   .vertex_texture_units = 16,
+   .fragment_texture_units = 16,
+};
+
+const struct api_target api_target_mali400 = {
+   .name = "mali400",
+   .stages = 1 << GIR_STAGE_FRAGMENT,
+   .glsl_limits = &glsl_limits,
+   .compile = compile,
+   .list_statistics = list_statistics,
+   .describe = describe,
+   .assemble = assemble,
+   .disassemble = disassemble,
+};
