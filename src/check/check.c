@@ -1,0 +1,56 @@
+#include "check/check.h"
+
+#include "check/mutation.h"
+
+static const struct check_gpu *const gpus[] = { &check_mali400 };
+
+static const struct check_gpu *find_gpu(const struct api_target *target)
+{
+   for (size_t i = 0; i < GIR_COUNT_OF(gpus); i++) {
+      if (gpus[i]->target == target)
+         return gpus[i];
+   }
+   return NULL;
+}
+
+bool check_supports(const struct api_target *target)
+{
+   return find_gpu(target);
+}
+
+/* No value would show this, as the source gives none to compare with. */
+static bool has_no_stray_depth(const struct check_bench *bench)
+{
+   const struct api_interface *interface = &bench->driver.interface;
+   const struct gir_shader *shader = bench->reference.shader;
+   for (unsigned i = 0; i < interface->num_outputs; i++) {
+      if (strcmp(interface->outputs[i].name, "depth") == 0 &&
+          bench->reference.profile.depth_slot == CHECK_NO_SLOT)
+         return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_INTERNAL,
+                         "the code has a depth output, but the source has none");
+   }
+   return true;
+}
+
+struct check_report check_program(const struct gir_shader *reference,
+                                  const struct gallite_program *program,
+                                  struct check_options options)
+{
+   struct check_report report = { CHECK_FAILED };
+   struct check_suite suite = { { find_gpu(program->target), program } };
+   struct check_bench *bench = &suite.bench;
+   struct check_machine *machine =
+      bench->gpu->load(program, program->binary, reference->arena, reference->diag);
+   if (!machine || !check_reference_init(&bench->reference, reference) ||
+       !check_driver_init(&bench->driver, program) || !has_no_stray_depth(bench))
+      return report;
+
+   struct check_random random = { options.seed };
+   report.verdict = check_build_suite(&suite, machine, check_random_fork(&random), reference->diag);
+   if (report.verdict == CHECK_PASSED && options.num_mutants) {
+      /* Otherwise every program would be mutated at the same places. */
+      random.state += program->binary.size;
+      check_try_mutants(&suite, machine, options.num_mutants, random, report.fates);
+   }
+   return report;
+}

@@ -1,0 +1,203 @@
+/* The analysis reads a copy of the shader in SSA form. It only steers the inputs: the answers come
+ * from the original, which no pass has touched. */
+#include "check/profile.h"
+
+#include "ir/intrinsic.h"
+#include "ir/passes/passes.h"
+#include "ir/src.h"
+#include "ir/text/text.h"
+
+#include <math.h>
+
+/* The components of a def that are read in each way. */
+struct use {
+   uint16_t as_float, as_integer;
+};
+
+static bool add_use(struct use *uses, struct gir_src src, struct use lanes)
+{
+   struct use *use = &uses[src.def], before = *use;
+   use->as_float |= gir_components_read(src, lanes.as_float & gir_mask(src.num_components));
+   use->as_integer |= gir_components_read(src, lanes.as_integer & gir_mask(src.num_components));
+   return use->as_float != before.as_float || use->as_integer != before.as_integer;
+}
+
+static struct use use_of_src(const struct gir_instr *instr, unsigned index, struct use result)
+{
+   const struct use floats = { .as_float = UINT16_MAX }, integers = { .as_integer = UINT16_MAX };
+   if (instr->type == GIR_INSTR_PHI)
+      return result;
+   if (gir_is_intrinsic(instr, GIR_INTRINSIC_load_uniform_indirect))
+      return integers;
+   if (instr->type != GIR_INSTR_ALU)
+      return floats;
+   if (instr->op == GIR_OP_vec)
+      return (struct use){ result.as_float >> index & 1, result.as_integer >> index & 1 };
+
+   /* Untyped code selects floats by masking them. */
+   enum gir_alu_type type = gir_op_infos[instr->op].src_types[index];
+   if (type == GIR_ANY || instr->op == GIR_OP_iand || instr->op == GIR_OP_ior)
+      return result;
+   return type == GIR_FLOAT ? floats : integers;
+}
+
+/* A sweep follows a use back through all but a loop's phis. */
+static const struct use *find_uses(struct gir_arena *arena, const struct gir_impl *impl)
+{
+   struct use *uses = GIR_NEW(arena, struct use, impl->instrs.count);
+   for (bool again = true; again;) {
+      again = false;
+      gir_for_each_def_reverse (def, impl) {
+         const struct gir_instr *instr = gir_instr(impl, def);
+         for (unsigned i = 0; i < instr->num_srcs; i++) {
+            struct gir_src src = gir_srcs(impl, instr)[i];
+            again |= add_use(uses, src, use_of_src(instr, i, uses[def])) && src.def > def;
+         }
+      }
+   }
+   return uses;
+}
+
+/* An indirect load reaches its whole range, whatever else lies there, so direct loads decide. */
+static void find_integer_lanes(struct gir_arena *arena, const struct gir_impl *impl,
+                               struct check_profile *profile)
+{
+   const struct use *uses = find_uses(arena, impl);
+   struct use *slots = GIR_NEW(arena, struct use, profile->num_uniform_slots);
+   struct use *ranges = GIR_NEW(arena, struct use, profile->num_uniform_slots);
+   gir_for_each_def (def, impl) {
+      const struct gir_instr *instr = gir_instr(impl, def);
+      bool indirect = gir_is_intrinsic(instr, GIR_INTRINSIC_load_uniform_indirect);
+      if (!indirect && !gir_is_intrinsic(instr, GIR_INTRINSIC_load_uniform))
+         continue;
+
+      struct gir_indices indices = gir_unpack_indices(impl, instr);
+      uint64_t end = (uint64_t)indices.base + (indirect ? indices.range : 1);
+      for (uint32_t slot = indices.base; slot < GIR_MIN(end, profile->num_uniform_slots); slot++) {
+         struct use *use = indirect ? &ranges[slot] : &slots[slot];
+         use->as_float |= indices.convert ? 0 : uses[def].as_float;
+         use->as_integer |= indices.convert ? gir_mask(4) : uses[def].as_integer;
+      }
+   }
+
+   profile->integer_lanes = GIR_NEW_UNSET(arena, uint8_t, profile->num_uniform_slots);
+   for (uint32_t slot = 0; slot < profile->num_uniform_slots; slot++) {
+      unsigned by_range = ranges[slot].as_integer & ~ranges[slot].as_float;
+      profile->integer_lanes[slot] = (slots[slot].as_integer | by_range) & ~slots[slot].as_float;
+   }
+}
+
+static void add_thresholds(struct gir_arena *arena, const struct gir_impl *impl,
+                           const struct gir_instr *instr, struct check_profile *profile)
+{
+   const struct gir_op_info *info = &gir_op_infos[instr->op];
+   bool compares =
+      info->result_type == GIR_BOOL || (instr->op >= GIR_OP_slt && instr->op <= GIR_OP_sne);
+   for (unsigned i = 0; compares && i < instr->num_srcs; i++) {
+      struct gir_src src = gir_srcs(impl, instr)[i];
+      for (unsigned lane = 0; gir_is_const(impl, src) && lane < src.num_components; lane++) {
+         if (info->src_types[i] != GIR_FLOAT)
+            *GIR_PUSH(arena, profile->int_thresholds) = (int32_t)gir_const_int(impl, src, lane);
+         else if (isfinite((float)gir_const_float(impl, src, lane)))
+            *GIR_PUSH(arena, profile->float_thresholds) = (float)gir_const_float(impl, src, lane);
+      }
+   }
+}
+
+static bool is_direct(const struct gir_impl *impl, const struct gir_tex *tex, uint32_t *first_lane)
+{
+   struct gir_src coord = tex->srcs[GIR_TEX_SRC_coord], first = gir_chase_lane(impl, coord, 0);
+   const struct gir_instr *load = gir_instr(impl, first.def);
+   if (!gir_is_intrinsic(load, GIR_INTRINSIC_load_input) || gir_tex_has(tex, GIR_TEX_SRC_projector))
+      return false;
+
+   for (unsigned i = 1; i < gir_dim_components(tex->dim); i++) {
+      struct gir_src lane = gir_chase_lane(impl, coord, i);
+      if (lane.def != first.def || lane.swizzle != first.swizzle + i)
+         return false;
+   }
+   *first_lane = 4 * gir_index(impl, load, GIR_INDEX_base) + first.swizzle;
+   return true;
+}
+
+static void add_lookup(struct gir_arena *arena, const struct gir_impl *impl,
+                       const struct gir_instr *instr, struct check_profile *profile)
+{
+   struct gir_tex tex = gir_tex_unpack(impl, instr);
+   for (uint32_t unit = tex.texture; unit < tex.texture + GIR_MAX(tex.range, 1); unit++) {
+      while (profile->textures.count <= unit)
+         *GIR_PUSH(arena, profile->textures) = (struct check_texture_unit){ 0 };
+      struct check_texture_unit *texture = &profile->textures.items[unit];
+      *texture = (struct check_texture_unit){ true, texture->has_gradients || tex.op == GIR_TEX_txd,
+                                              tex.dim };
+
+      struct check_direct_lookup direct = { unit };
+      if (is_direct(impl, &tex, &direct.first_lane))
+         *GIR_PUSH(arena, profile->direct_lookups) = direct;
+   }
+}
+
+static unsigned outputs_of_store(const struct gir_impl *impl, const struct gir_instr *store,
+                                 const struct check_profile *profile)
+{
+   struct gir_indices indices = gir_unpack_indices(impl, store);
+   unsigned lanes = 0;
+   gir_for_each_bit (lane, indices.write_mask)
+      lanes |= !gir_is_undef(impl, gir_chase_lane(impl, *gir_srcs(impl, store), lane)) << lane;
+
+   if (indices.base == profile->depth_slot)
+      return (lanes & 1) << CHECK_DEPTH;
+   return indices.base == profile->color_slot ? lanes << CHECK_RED : 0;
+}
+
+static void find_output_slots(const struct gir_shader *shader, struct check_profile *profile)
+{
+   profile->color_slot = profile->depth_slot = CHECK_NO_SLOT;
+   for (uint32_t i = 0; i < shader->variables.count; i++) {
+      const struct gir_variable *variable = &shader->variables.items[i];
+      if (variable->mode != GIR_MODE_OUTPUT || variable->semantic_index != 0)
+         continue;
+      if (variable->semantic == GIR_SEMANTIC_FRAG_DEPTH)
+         profile->depth_slot = variable->location;
+      if (variable->semantic == GIR_SEMANTIC_FRAG_COLOR ||
+          variable->semantic == GIR_SEMANTIC_FRAG_DATA)
+         profile->color_slot = variable->location;
+   }
+}
+
+static void scan(struct gir_arena *arena, const struct gir_impl *impl,
+                 struct check_profile *profile)
+{
+   unsigned depth = 0;
+   bool always_discards = false;
+   gir_for_each_def (def, impl) {
+      const struct gir_instr *instr = gir_instr(impl, def);
+      depth += gir_is_cf(instr, GIR_CF_IF) || gir_is_cf(instr, GIR_CF_LOOP);
+      depth -= gir_is_cf(instr, GIR_CF_ENDIF) || gir_is_cf(instr, GIR_CF_ENDLOOP);
+      always_discards |= !depth && gir_is_intrinsic(instr, GIR_INTRINSIC_discard);
+
+      if (instr->type == GIR_INSTR_ALU)
+         add_thresholds(arena, impl, instr, profile);
+      else if (instr->type == GIR_INSTR_TEX)
+         add_lookup(arena, impl, instr, profile);
+      else if (gir_is_intrinsic(instr, GIR_INTRINSIC_store_output))
+         profile->outputs |= outputs_of_store(impl, instr, profile);
+   }
+   profile->outputs = (always_discards ? 0 : profile->outputs) | 1 << CHECK_DISCARD;
+}
+
+bool check_find_profile(const struct gir_shader *shader, const struct gir_interp *interp,
+                        struct check_profile *profile)
+{
+   *profile = (struct check_profile){ gir_interp_num_slots(interp, GIR_MODE_UNIFORM),
+                                      gir_interp_num_slots(interp, GIR_MODE_INPUT) };
+   const char *text = gir_print(shader);
+   struct gir_shader *copy = gir_parse(shader->arena, shader->diag, NULL, text, strlen(text));
+   if (!copy || !gir_optimize(copy) || !gir_opt_simplify(copy))
+      return false;
+
+   find_output_slots(shader, profile);
+   scan(shader->arena, copy->entry->impl, profile);
+   find_integer_lanes(shader->arena, copy->entry->impl, profile);
+   return true;
+}

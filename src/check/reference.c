@@ -1,0 +1,112 @@
+#include "check/reference.h"
+
+#include <math.h>
+
+struct running {
+   const struct check_profile *profile;
+   const struct check_scene *scene;
+   struct check_noise *noise;
+};
+
+bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader)
+{
+   *reference = (struct check_reference){ shader, gir_interp_create(shader) };
+   return reference->interp && check_find_profile(shader, reference->interp, &reference->profile);
+}
+
+static float blur(const struct running *r, float value)
+{
+   return r->noise && r->noise->precision == CHECK_FP16 ? check_blur(r->noise, value) : value;
+}
+
+static bool is_direct(const struct running *r, const struct gir_lookup *lookup, unsigned pixel)
+{
+   const uint32_t *inputs = r->scene->run.invocations[pixel].inputs.words;
+   size_t size = gir_dim_components(lookup->dim) * sizeof(float);
+   for (uint32_t i = 0; i < r->profile->direct_lookups.count; i++) {
+      const struct check_direct_lookup *direct = &r->profile->direct_lookups.items[i];
+      if (direct->texture == lookup->texture &&
+          memcmp(&inputs[direct->first_lane], lookup->points[pixel].coord, size) == 0)
+         return true;
+   }
+   return false;
+}
+
+static float level_of(const struct running *r, const struct gir_lookup *lookup,
+                      const struct gir_lookup_point *point)
+{
+   if (lookup->op == GIR_TEX_txl || lookup->texture >= r->profile->textures.count)
+      return blur(r, point->lod);
+
+   const struct check_texture_unit *unit = &r->profile->textures.items[lookup->texture];
+   float level = check_implicit_level(unit, point->ddx, point->ddy) + blur(r, point->bias);
+
+   /* The level then rests on differences of rounded coordinates, and may be far off. */
+   if (r->noise && unit->has_gradients)
+      level += check_random_between(&r->noise->random, -2048, 2048) * r->noise->size;
+   return level;
+}
+
+static void sample(void *data, const struct gir_lookup *lookup, float texels[GIR_QUAD][4])
+{
+   const struct running *r = data;
+   gir_for_each_bit (pixel, lookup->wanted) {
+      struct gir_lookup_point point = lookup->points[pixel];
+      for (unsigned i = 0; r->noise && !is_direct(r, lookup, pixel) && i < 3; i++)
+         point.coord[i] = check_blur(r->noise, point.coord[i]);
+
+      float *texel = texels[pixel];
+      check_texel(&r->scene->textures, r->profile, lookup->texture, point.coord,
+                  level_of(r, lookup, &point), texel);
+      if (lookup->flags & GIR_TEX_SHADOW) {
+         float depth = blur(r, texel[0]);
+         texel[0] = texel[1] = texel[2] = texel[3] = blur(r, point.comparator) <= depth;
+      }
+   }
+}
+
+static void step(void *data, struct gir_float_step *float_step)
+{
+   const struct running *r = data;
+   check_mark_undefined(float_step);
+   if (r->noise)
+      check_blur_step(r->noise, float_step);
+}
+
+static float output(const struct running *r, const struct gir_invocation *invocation, uint32_t slot,
+                    unsigned lane)
+{
+   if (slot == CHECK_NO_SLOT || invocation->discarded ||
+       !(invocation->outputs[slot].defined >> lane & 1))
+      return NAN;
+   float value = blur(r, gir_bits_float(invocation->outputs[slot].words[lane]));
+   return isfinite(value) ? value : NAN;
+}
+
+bool check_reference_run(const struct check_reference *reference, const struct check_scene *scene,
+                         struct check_noise *noise, uint32_t max_steps,
+                         struct check_outcome *outcome)
+{
+   struct running r = { &reference->profile, scene, noise };
+   struct gir_run run = scene->run;
+   run.max_steps = max_steps;
+   run.texture = sample;
+   run.float_step = step;
+   run.data = &r;
+   bool finished = gir_interp_run(reference->interp, &run) == GIR_RUN_DONE;
+
+   for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
+      const struct gir_invocation *invocation = &run.invocations[pixel];
+      float *values = outcome->values[pixel];
+      for (unsigned i = 0; i < CHECK_OUTPUT_COUNT; i++)
+         values[i] = NAN;
+      if (!finished || invocation->undefined_flow)
+         continue;
+
+      for (unsigned lane = 0; lane < 4; lane++)
+         values[CHECK_RED + lane] = output(&r, invocation, r.profile->color_slot, lane);
+      values[CHECK_DEPTH] = output(&r, invocation, r.profile->depth_slot, 0);
+      values[CHECK_DISCARD] = invocation->discarded;
+   }
+   return finished;
+}

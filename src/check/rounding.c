@@ -1,0 +1,220 @@
+#include "check/rounding.h"
+
+#include "util/half.h"
+
+#include <float.h>
+#include <math.h>
+
+static const struct format {
+   int digits;
+   float smallest, largest;
+} formats[CHECK_PRECISION_COUNT] = {
+   [CHECK_FP32] = { FLT_MANT_DIG, FLT_MIN, FLT_MAX },
+   [CHECK_FP16] = { 11, GIR_HALF_MIN_NORMAL, GIR_HALF_MAX },
+};
+
+struct check_noise check_make_noise(enum check_precision precision, unsigned attempt, uint64_t seed)
+{
+   /* Plain rounding goes first: noise does not show a long sum that has stopped growing. */
+   float ulps = attempt == 0 && precision == CHECK_FP16 ? 0 : attempt < 16 ? 2 : 4;
+   return (struct check_noise){ precision,
+                                ldexpf(ulps, 1 - formats[precision].digits),
+                                { seed + attempt } };
+}
+
+/* Whether the product of two such numbers is exact. */
+static bool is_short(const struct check_noise *noise, float value)
+{
+   return !(gir_float_bits(value) & gir_mask(FLT_MANT_DIG - formats[noise->precision].digits / 2));
+}
+
+static float fit(const struct check_noise *noise, float value)
+{
+   const struct format *format = &formats[noise->precision];
+   if (fabsf(value) < format->smallest)
+      return 0;
+   if (fabsf(value) > format->largest)
+      return NAN;
+   return noise->size ? value : gir_half_to_float(gir_float_to_half(value));
+}
+
+static float shake(struct check_noise *noise, float value, float magnitude)
+{
+   return fit(noise,
+              value + magnitude * check_random_between(&noise->random, -noise->size, noise->size));
+}
+
+float check_blur(struct check_noise *noise, float value)
+{
+   return is_short(noise, value) ? fit(noise, value) : shake(noise, value, value);
+}
+
+static float operand(const struct gir_float_step *step, unsigned index, unsigned lane)
+{
+   return (float)gir_lane_as_float(step->operands[index].lanes[lane],
+                                   step->operands[index].bit_size);
+}
+
+static bool is_division(enum gir_op op)
+{
+   return op == GIR_OP_fdiv || op == GIR_OP_fmod;
+}
+
+/* These come from tables and reciprocals, and may miss even a short result. */
+static bool is_approximate(const struct gir_float_step *step, unsigned lane)
+{
+   if (is_division(step->instr->op))
+      return gir_float_bits(operand(step, 1, lane)) & gir_mask(FLT_MANT_DIG - 1);
+   return gir_op_has(step->instr->op, GIR_TRANSCENDENTAL);
+}
+
+static bool sums_products(enum gir_op op)
+{
+   return op == GIR_OP_fdot || op == GIR_OP_ffma;
+}
+
+/* A GPU takes several steps for these, and an error in the first is like one in the operands. */
+static bool has_inner_steps(enum gir_op op)
+{
+   return sums_products(op) || is_division(op) || op == GIR_OP_flrp ||
+          gir_op_has(op, GIR_TRANSCENDENTAL | GIR_REDUCES);
+}
+
+static bool rounds(enum gir_op op)
+{
+   return has_inner_steps(op) || op == GIR_OP_fadd || op == GIR_OP_fmul || op == GIR_OP_ffract;
+}
+
+/* Whether a step inside the operation leaves the range, though the result might not. */
+static bool inner_step_overflows(const struct check_noise *noise, const struct gir_float_step *step,
+                                 unsigned lane)
+{
+   const struct format *format = &formats[noise->precision];
+   enum gir_op op = step->instr->op;
+   if (sums_products(op))
+      return fabsf(operand(step, 0, lane) * operand(step, 1, lane)) > format->largest / 2;
+   if (op == GIR_OP_flrp)
+      return fmaxf(fabsf(operand(step, 0, lane)), fabsf(operand(step, 1, lane))) *
+                (1 + fabsf(operand(step, 2, lane))) >
+             format->largest / 2;
+   return is_division(op) &&
+          (fabsf(operand(step, 1, lane)) * format->smallest > 1 ||
+           fabsf(operand(step, 0, lane) / operand(step, 1, lane)) > format->largest);
+}
+
+/* What a sum loses when its smallest products are flushed to zero. */
+static float flushed_products(const struct check_noise *noise, const struct gir_float_step *step,
+                              unsigned lanes)
+{
+   float lost = 0;
+   gir_for_each_bit (lane, sums_products(step->instr->op) ? lanes : 0) {
+      float product = operand(step, 0, lane) * operand(step, 1, lane);
+      lost += fabsf(product) < formats[noise->precision].smallest ? product : 0;
+   }
+   return lost;
+}
+
+/* The size of terms that are rounded and then cancel, and that noise in the operands cannot reach:
+ * a derivative's other pixel, and the difference in a + t * (b - a). */
+static float cancelled_terms(const struct check_noise *noise, const struct gir_float_step *step,
+                             unsigned lane)
+{
+   if (gir_op_has(step->instr->op, GIR_DERIVATIVE))
+      return 2 * fabsf(operand(step, 0, lane));
+   if (step->instr->op != GIR_OP_flrp)
+      return 0;
+   float a = operand(step, 0, lane), b = operand(step, 1, lane);
+   return is_short(noise, a) && is_short(noise, b) ? 0 : fabsf((b - a) * operand(step, 2, lane));
+}
+
+/* The interpreter flushes what a model may keep, and a root can make that large again. */
+static bool cannot_be_zero(const struct gir_float_step *step, unsigned lane)
+{
+   switch (step->instr->op) {
+   case GIR_OP_fexp2: return true;
+   case GIR_OP_fpow:
+   case GIR_OP_fdiv: return operand(step, 0, lane) != 0;
+   case GIR_OP_fmul: return operand(step, 0, lane) != 0 && operand(step, 1, lane) != 0;
+   default: return false;
+   }
+}
+
+/* The lanes of the operands that make one of the result. */
+static unsigned lanes_behind(const struct gir_float_step *step, unsigned lane)
+{
+   return gir_op_has(step->instr->op, GIR_REDUCES) ? gir_mask(step->num_lanes) : 1u << lane;
+}
+
+static void mark_lane(struct gir_float_step *step, unsigned operand_lane)
+{
+   step->undefined |= gir_op_has(step->instr->op, GIR_REDUCES) ? 1 : 1u << operand_lane;
+}
+
+static void recompute(struct check_noise *noise, struct gir_float_step *step)
+{
+   const struct gir_instr *instr = step->instr;
+   uint64_t lanes[GIR_MAX_ALU_SRCS][GIR_MAX_COMPONENTS];
+   struct gir_operand blurred[GIR_MAX_ALU_SRCS];
+   for (unsigned i = 0; i < instr->num_srcs; i++) {
+      blurred[i] = (struct gir_operand){ lanes[i], 32 };
+      for (unsigned lane = 0; lane < step->num_lanes; lane++) {
+         float value = operand(step, i, lane);
+         value = is_approximate(step, lane) ? shake(noise, value, value) : check_blur(noise, value);
+         lanes[i][lane] = gir_float_bits(value);
+         if (isnan(value) || inner_step_overflows(noise, step, lane))
+            mark_lane(step, lane);
+      }
+   }
+   gir_eval_alu(instr->op, step->num_lanes, blurred, instr->bit_size, step->result);
+}
+
+void check_blur_step(struct check_noise *noise, struct gir_float_step *step)
+{
+   const struct gir_instr *instr = step->instr;
+   bool is_derivative = gir_op_has(instr->op, GIR_DERIVATIVE);
+   bool reads_floats = gir_op_infos[instr->op].src_types[0] == GIR_FLOAT;
+
+   /* Constants, uniforms and varyings are fp32, so only fp16 changes them as they are read. */
+   if (reads_floats && !is_derivative &&
+       (noise->precision == CHECK_FP16 || has_inner_steps(instr->op)))
+      recompute(noise, step);
+
+   for (unsigned lane = 0; (is_derivative || rounds(instr->op)) && lane < instr->num_components;
+        lane++) {
+      float value = (float)gir_lane_as_float(step->result[lane], instr->bit_size);
+      if (check_one_in(&noise->random, 2))
+         value -= flushed_products(noise, step, lanes_behind(step, lane));
+      else if (value == 0 && noise->precision == CHECK_FP32 && cannot_be_zero(step, lane))
+         value = 2 * FLT_MIN;
+
+      float cancelled = cancelled_terms(noise, step, lane);
+      value = cancelled || is_approximate(step, lane)
+                 ? shake(noise, value, fabsf(value) + cancelled)
+                 : check_blur(noise, value);
+      step->result[lane] = gir_lane_from_float(value, instr->bit_size);
+   }
+   check_mark_undefined(step);
+}
+
+static bool is_outside_domain(const struct gir_float_step *step, unsigned lane)
+{
+   switch (step->instr->op) {
+   case GIR_OP_fpow:
+      return operand(step, 0, lane) < 0 ||
+             (operand(step, 0, lane) == 0 && operand(step, 1, lane) <= 0);
+   case GIR_OP_f2u: return operand(step, 0, lane) < 0 || operand(step, 0, lane) > 0x1p24f;
+   case GIR_OP_f2i: return fabsf(operand(step, 0, lane)) > 0x1p24f;
+   default: return false;
+   }
+}
+
+void check_mark_undefined(struct gir_float_step *step)
+{
+   const struct gir_instr *instr = step->instr;
+   bool gives_float = gir_op_infos[instr->op].result_type == GIR_FLOAT;
+   for (unsigned lane = 0; lane < instr->num_components; lane++) {
+      if (is_outside_domain(step, lane) ||
+          (gives_float && !isfinite(gir_lane_as_float(step->result[lane], instr->bit_size))))
+         step->undefined |= 1u << lane;
+   }
+}

@@ -1,0 +1,20 @@
+/* Does a driver's part: runs the preamble, and gathers uniforms and varyings by their origins. */
+#pragma once
+
+#include "check/gpu.h"
+
+struct check_driver {
+   const struct gir_shader *shader;
+   struct api_interface interface;
+   struct gir_interp *interp; /* of the lowered shader, if it has a preamble */
+};
+
+bool check_driver_init(struct check_driver *driver, const struct gallite_program *program);
+
+/* A lane that is unused, or whose origin does not exist, holds a NaN. */
+struct check_tables check_gather(const struct check_driver *driver, const struct check_scene *scene,
+                                 struct gir_arena *arena);
+
+/* Appends what the program was given in one pixel, by the source's names. */
+void check_print_inputs(const struct check_driver *driver, const struct check_tables *tables,
+                        unsigned pixel, struct gir_text *out);
