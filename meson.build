@@ -35,17 +35,24 @@ subdir('src/model')
 subdir('src/check')
 
 # Everything, with its private symbols, for the command and the tests.
+libgallite_tools = static_library('gallite-tools', library_sources,
+  include_directories: includes,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+)
 internal = declare_dependency(
-  link_with: static_library('gallite-internal', library_sources,
-    include_directories: includes,
-    dependencies: library_deps,
-    gnu_symbol_visibility: 'hidden',
-  ),
+  link_with: [libgallite_tools, libgallite_static],
   include_directories: includes,
   dependencies: library_deps,
 )
 
 subdir('src/cli')
+gallite_command = executable('gallite', cli_sources,
+  dependencies: cli_deps,
+  link_args: '-Wl,--export-dynamic-symbol=gallite_compile',
+  install: true,
+)
+
 if get_option('tests')
   subdir('tests')
 endif

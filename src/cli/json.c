@@ -1,0 +1,128 @@
+#include "cli/json.h"
+
+#include "api/interface.h"
+#include "cli/cli.h"
+#include "cli/files.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+
+static void *allocate(size_t size)
+{
+   return cli_need(malloc(size));
+}
+
+cJSON *cli_json_document(const struct api_target *target)
+{
+   cJSON_InitHooks(&(cJSON_Hooks){ allocate, free });
+   cJSON *document = cJSON_CreateObject();
+   cJSON_AddNumberToObject(document, "version", CLI_JSON_VERSION);
+   cJSON_AddStringToObject(document, "target", target->name);
+   return document;
+}
+
+cJSON *cli_json_string(const char *text)
+{
+   if (!text)
+      return cJSON_CreateNull();
+
+   static const char replacement[] = "\xef\xbf\xbd";
+   size_t left = strlen(text), room = left * strlen(replacement);
+   char *clean = allocate(room + 1), *in = (char *)text, *out = clean;
+   iconv_t validator = iconv_open("UTF-8", "UTF-8");
+   while (iconv(validator, &in, &left, &out, &room) == (size_t)-1 && left) {
+      out = stpcpy(out, replacement);
+      room -= strlen(replacement);
+      in++;
+      left--;
+   }
+   iconv_close(validator);
+   *out = '\0';
+
+   cJSON *string = cJSON_CreateString(clean);
+   free(clean);
+   return string;
+}
+
+void cli_json_add_statistics(cJSON *object, const struct gallite_program *program)
+{
+   cJSON_AddStringToObject(object, "stage", gallite_program_stage(program));
+   cJSON *statistics = cJSON_AddObjectToObject(object, "statistics");
+   const char *name;
+   uint64_t value;
+   for (size_t i = 0; (name = gallite_program_statistic(program, i, &value)); i++)
+      cJSON_AddNumberToObject(statistics, name, (double)value);
+}
+
+static cJSON *hex_string(struct api_bytes bytes)
+{
+   char *digits = allocate(2 * bytes.size + 1);
+   digits[0] = '\0';
+   for (size_t i = 0; i < bytes.size; i++)
+      sprintf(digits + 2 * i, "%02x", ((const uint8_t *)bytes.data)[i]);
+   cJSON *string = cJSON_CreateString(digits);
+   free(digits);
+   return string;
+}
+
+static cJSON *table(const struct gir_shader *shader, const struct v4_slot *slots, uint32_t count)
+{
+   cJSON *rows = cJSON_CreateArray();
+   for (uint32_t slot = 0; slot < count; slot++) {
+      cJSON *row = cJSON_CreateArray();
+      cJSON_AddItemToArray(rows, row);
+      for (unsigned lane = 0; lane < 4; lane++)
+         cJSON_AddItemToArray(row,
+                              cli_json_string(api_origin_name(shader, slots[slot].lanes[lane])));
+   }
+   return rows;
+}
+
+struct description {
+   cJSON *object;
+   const struct gallite_program *program;
+};
+
+static void add_interface(void *data)
+{
+   const struct description *description = data;
+   cJSON *object = description->object;
+   const struct gir_shader *shader = description->program->shader;
+   struct api_interface interface = description->program->target->describe(description->program);
+
+   cJSON *outputs = cJSON_AddObjectToObject(object, "outputs");
+   for (unsigned i = 0; i < interface.num_outputs; i++)
+      cJSON_AddNumberToObject(outputs, interface.outputs[i].name, interface.outputs[i].reg);
+   cJSON_AddBoolToObject(object, "discards", interface.discards);
+   cJSON_AddItemToObject(object, "varyings",
+                         table(shader, interface.varyings, interface.num_varyings));
+   cJSON_AddItemToObject(object, "uniforms",
+                         table(shader, interface.uniforms, interface.num_uniforms));
+
+   cJSON *textures = cJSON_AddArrayToObject(object, "textures");
+   for (uint32_t unit = 0; unit < api_count_textures(shader); unit++)
+      cJSON_AddItemToArray(textures, cli_json_string(api_texture_name(shader, unit)));
+   cJSON_AddItemToObject(object, "preamble", cli_json_string(api_preamble_text(shader)));
+}
+
+void cli_json_add_program(cJSON *object, struct gallite_program *program)
+{
+   cli_json_add_statistics(object, program);
+   if (program->target->describe &&
+       !api_guard(program, add_interface, &(struct description){ object, program }))
+      cli_out_of_memory();
+   cJSON_AddItemToObject(object, "binary", hex_string(program->binary));
+   const char *assembly = gallite_program_text(program, GALLITE_TEXT_ASSEMBLY);
+   cJSON_AddItemToObject(object, "assembly", cli_json_string(cli_need((void *)assembly)));
+}
+
+bool cli_json_write(const char *path, cJSON *document)
+{
+   char *text = cli_need(cJSON_Print(document));
+   size_t length = strlen(text);
+   text[length] = '\n';
+   bool written = cli_write(path, (struct api_bytes){ text, length + 1 });
+   free(text);
+   cJSON_Delete(document);
+   return written;
+}

@@ -1,0 +1,24 @@
+/* Programs as JSON. docs/commands.md gives the shapes. */
+#pragma once
+
+#include "api/program.h"
+
+#include <cJSON.h>
+
+/* The number of the shapes' edition. New members do not change it. */
+enum { CLI_JSON_VERSION = 1 };
+
+/* An object with the version and the target. Memory that runs out from here on ends the command. */
+cJSON *cli_json_document(const struct api_target *target);
+
+/* Text from a file or its name need not be UTF-8, as JSON must: other bytes become U+FFFD. */
+cJSON *cli_json_string(const char *text);
+
+/* Adds the stage and statistics of a program that compiled. */
+void cli_json_add_statistics(cJSON *object, const struct gallite_program *program);
+
+/* Adds those, the code, and all that a driver must know. */
+void cli_json_add_program(cJSON *object, struct gallite_program *program);
+
+/* Also frees the document. */
+bool cli_json_write(const char *path, cJSON *document);

@@ -1,0 +1,100 @@
+/* Picks the subcommand, and makes sure that what it printed has arrived. */
+#include "cli/cli.h"
+#include "util/bits.h"
+
+#include <argp.h>
+#include <errno.h>
+#include <gallite/gallite.h>
+#include <signal.h>
+#include <stdlib.h>
+
+static const struct command {
+   const char *name;
+   cli_command *run;
+   const char *summary;
+} commands[] = {
+   { "compile", cli_compile, "Compile one shader" },
+   { "stats", cli_stats, "Print a line of statistics for each of many shaders" },
+   { "check", cli_check,
+     "Run compiled shaders on a model of the GPU, and compare with their source" },
+   { "asm", cli_asm, "Turn assembly text into a binary" },
+   { "disasm", cli_disasm, "Turn a binary into assembly text" },
+};
+
+bool cli_fail(FILE *errors, const char *place, const char *format, ...)
+{
+   va_list args;
+   va_start(args, format);
+   fprintf(errors, "%s: error: ", place);
+   vfprintf(errors, format, args);
+   fputc('\n', errors);
+   va_end(args);
+   return false;
+}
+
+void cli_out_of_memory(void)
+{
+   cli_fail(stderr, "gallite", "out of memory");
+   _Exit(CLI_FAILED);
+}
+
+static enum cli_status run_command(struct argp_state *state, const char *name)
+{
+   for (size_t i = 0; i < GIR_COUNT_OF(commands); i++) {
+      if (strcmp(commands[i].name, name) != 0)
+         continue;
+      char title[32];
+      snprintf(title, sizeof(title), "gallite %s", commands[i].name);
+      int first = state->next - 1;
+      state->argv[first] = title;
+      state->next = state->argc;
+      return commands[i].run(state->argc - first, state->argv + first);
+   }
+   argp_error(state, "there is no command '%s'", name);
+   return CLI_USAGE;
+}
+
+static error_t parse(int key, char *arg, struct argp_state *state)
+{
+   enum cli_status *status = state->input;
+   switch (key) {
+   case 'V':
+      printf("gallite %s\n", gallite_version());
+      state->next = state->argc;
+      *status = CLI_DONE;
+      return 0;
+   case ARGP_KEY_ARG: *status = run_command(state, arg); return 0;
+   case ARGP_KEY_END:
+      if (*status == CLI_USAGE)
+         argp_state_help(state, stderr, ARGP_HELP_STD_HELP | ARGP_HELP_EXIT_ERR);
+      return 0;
+   default: return ARGP_ERR_UNKNOWN;
+   }
+}
+
+int main(int argc, char **argv)
+{
+   /* A closed pipe and a file that may not grow are then write errors like any other. */
+   signal(SIGPIPE, SIG_IGN);
+   signal(SIGXFSZ, SIG_IGN);
+   argp_err_exit_status = CLI_USAGE;
+
+   struct argp_option options[GIR_COUNT_OF(commands) + 4] = {
+      { "version", 'V', .doc = "Print the version", .group = -1 },
+      { .doc = "Commands:", .group = 1 },
+   };
+   for (size_t i = 0; i < GIR_COUNT_OF(commands); i++)
+      options[2 + i] =
+         (struct argp_option){ commands[i].name, .flags = OPTION_DOC | OPTION_NO_USAGE,
+                               .doc = commands[i].summary };
+   struct argp argp = { options, parse, "COMMAND [ARGUMENT...]",
+                        "Compiles shaders for small GPUs.\vEach command has its own --help." };
+
+   enum cli_status status = CLI_USAGE;
+   argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &status);
+   if (fflush(stdout) != 0 || ferror(stdout)) {
+      cli_fail(stderr, "<stdout>", "cannot write: %s", strerror(errno));
+      return CLI_FAILED;
+   }
+   return status;
+}

@@ -1,0 +1,183 @@
+#include "cli/options.h"
+
+#include "api/kind.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { KEY_NO_PREAMBLE = 0x100, MAX_JOBS = 256 };
+
+static const struct {
+   struct argp_option option;
+   unsigned group; /* enum cli_option_group, or 0 for every subcommand */
+} shared[] = {
+   { { "target", 't', "TARGET", .doc = "Required. One of:" } },
+   { { "stage", 'S', "STAGE",
+       .doc = "vert, tesc, tese, geom, frag or comp. The default is the last stage of the sources "
+              "that the target compiles" },
+     CLI_COMPILES },
+   { { "kind", 'x', "KIND", .doc = "Read each file as if this were its extension" }, CLI_COMPILES },
+   { { NULL, 'D', "NAME[=VALUE]", .doc = "Define a GLSL macro" }, CLI_COMPILES },
+   { { NULL, 'I', "FOLDER", .doc = "Look here for GLSL #includes" }, CLI_COMPILES },
+   { { NULL, 'W', "error", .doc = "Treat warnings as errors" }, CLI_COMPILES },
+   { { "no-preamble", KEY_NO_PREAMBLE, .doc = "Leave arithmetic on uniforms in the shader" },
+     CLI_COMPILES },
+   { { "output", 'o', "FILE", .doc = "Write here, and not to standard output" }, CLI_WRITES },
+   { { "jobs", 'j', "N", .doc = "Use N threads. The default is one for each processor" },
+     CLI_BATCHES },
+};
+
+uint32_t cli_parse_number(struct argp_state *state, const char *arg, uint32_t least, uint32_t most)
+{
+   char *end;
+   uintmax_t number = strtoumax(arg, &end, 10);
+   if (!isdigit((unsigned char)*arg) || *end || number < least || number > most)
+      argp_error(state, "'%s' is not a number from %" PRIu32 " to %" PRIu32, arg, least, most);
+   return (uint32_t)number;
+}
+
+static void add_option(struct cli_options *options, enum gallite_option_key key, const char *value)
+{
+   options->compile_options[options->num_compile_options++] = (struct gallite_option){ key, value };
+}
+
+static void check_stages(struct argp_state *state, const struct cli_options *options)
+{
+   for (size_t i = 0; i < options->num_compile_options; i++) {
+      const struct gallite_option *option = &options->compile_options[i];
+      if (option->key == GALLITE_OPTION_STAGE &&
+          !(options->target->stages >> api_find_stage(option->value) & 1))
+         argp_error(state, "%s compiles no stage '%s'", options->target->name, option->value);
+   }
+}
+
+static error_t parse(int key, char *arg, struct argp_state *state)
+{
+   struct cli_options *options = state->input;
+   switch (key) {
+   case 't':
+      options->target = api_find_target(arg);
+      if (!options->target)
+         argp_error(state, "there is no target '%s'", arg);
+      return 0;
+   case 'x':
+      if (!api_find_kind(arg, &(struct api_kind){ 0 }))
+         argp_error(state, "there is no kind of source '%s'", arg);
+      options->kind = arg;
+      return 0;
+   case 'W':
+      if (strcmp(arg, "error") != 0)
+         argp_error(state, "there is no option -W%s", arg);
+      add_option(options, GALLITE_OPTION_WARNINGS_AS_ERRORS, NULL);
+      return 0;
+   case 'S': add_option(options, GALLITE_OPTION_STAGE, arg); return 0;
+   case 'D': add_option(options, GALLITE_OPTION_DEFINE, arg); return 0;
+   case 'I': add_option(options, GALLITE_OPTION_INCLUDE_PATH, arg); return 0;
+   case KEY_NO_PREAMBLE: add_option(options, GALLITE_OPTION_NO_PREAMBLE, NULL); return 0;
+   case 'o': options->output = arg; return 0;
+   case 'j': options->jobs = cli_parse_number(state, arg, 1, MAX_JOBS); return 0;
+   case ARGP_KEY_ARGS:
+      options->paths = state->argv + state->next;
+      options->num_paths = state->argc - state->next;
+      return 0;
+   case ARGP_KEY_END:
+      if (!options->target)
+         argp_error(state, "choose a target with -t");
+      else if (!options->num_paths)
+         argp_error(state, "there is no input file");
+      else
+         check_stages(state, options);
+      return 0;
+   default: return ARGP_ERR_UNKNOWN;
+   }
+}
+
+static char *list_targets(int key, const char *text, void *input)
+{
+   (void)input;
+   if (key != 't')
+      return (char *)text;
+
+   char *help;
+   size_t size;
+   FILE *stream = cli_need(open_memstream(&help, &size));
+   fputs(text, stream);
+   for (size_t i = 0; gallite_target_name(i); i++)
+      fprintf(stream, "%s %s", i ? "," : "", gallite_target_name(i));
+   fclose(stream);
+   return help;
+}
+
+struct inputs {
+   struct cli_options options;
+   void *own;
+};
+
+static error_t hand_out_inputs(int key, char *arg, struct argp_state *state)
+{
+   (void)arg;
+   struct inputs *inputs = state->input;
+   if (key != ARGP_KEY_INIT)
+      return ARGP_ERR_UNKNOWN;
+   state->child_inputs[0] = &inputs->options;
+   state->child_inputs[1] = inputs->own;
+   return 0;
+}
+
+struct cli_options cli_parse(struct argp command, void *input, unsigned groups, int argc,
+                             char **argv)
+{
+   struct argp_option chosen[GIR_COUNT_OF(shared) + 1] = { 0 };
+   for (size_t i = 0, count = 0; i < GIR_COUNT_OF(shared); i++) {
+      if (!(shared[i].group & ~groups))
+         chosen[count++] = shared[i].option;
+   }
+
+   /* Each argument gives at most one option, and "-Werror" style clusters end at their first. */
+   struct inputs inputs = { .own = input };
+   inputs.options.compile_options = cli_need(calloc(argc, sizeof(struct gallite_option)));
+   inputs.options.output = "-";
+   inputs.options.jobs = GIR_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+
+   struct argp common = { chosen, parse, .help_filter = list_targets };
+   struct argp_child children[] = { { &common }, { command.parser ? &command : NULL }, { 0 } };
+   struct argp whole = { NULL, hand_out_inputs, command.args_doc, command.doc, children };
+   command.args_doc = command.doc = NULL;
+   if (argp_parse(&whole, argc, argv, 0, NULL, &inputs) != 0)
+      cli_out_of_memory();
+   return inputs.options;
+}
+
+void cli_options_finish(struct cli_options *options)
+{
+   free(options->compile_options);
+}
+
+enum cli_status cli_misuse(const char *command, const char *format, ...)
+{
+   va_list args;
+   va_start(args, format);
+   fprintf(stderr, "%s: ", command);
+   vfprintf(stderr, format, args);
+   fputc('\n', stderr);
+   va_end(args);
+   return CLI_USAGE;
+}
+
+struct api_arguments cli_arguments(const struct cli_options *options,
+                                   const struct gallite_source *sources, size_t num_sources)
+{
+   return (struct api_arguments){ options->target->name, sources, num_sources,
+                                  options->compile_options, options->num_compile_options };
+}
+
+struct gallite_program *cli_compile_sources(struct gallite_context *context,
+                                            const struct cli_options *options,
+                                            const struct gallite_source *sources,
+                                            size_t num_sources)
+{
+   return gallite_compile(context, options->target->name, sources, num_sources,
+                          options->compile_options, options->num_compile_options);
+}
