@@ -70,7 +70,8 @@ static const char *try_path(struct gir_arena *arena, const char *folder, size_t 
 {
    struct gir_text path = { arena };
    if (name[0] != '/' && folder_length)
-      gir_text_printf(&path, "%.*s/", (int)folder_length, folder);
+      gir_text_printf(&path, "%.*s%s", (int)folder_length, folder,
+                      folder[folder_length - 1] == '/' ? "" : "/");
    gir_text_printf(&path, "%s", name);
    bool found = stat(gir_text_string(&path), status) == 0 && S_ISREG(status->st_mode);
    return found ? gir_text_string(&path) : NULL;
@@ -83,7 +84,7 @@ static const char *find_include(const struct glsl_front *front, const char *incl
    const char *path = NULL;
    if (includer) {
       const char *slash = strrchr(includer, '/');
-      path = try_path(front->arena, includer, slash ? slash - includer : 0, name, status);
+      path = try_path(front->arena, includer, slash ? slash + 1 - includer : 0, name, status);
    }
    for (size_t i = 0; !path && i < front->options->num_include_paths; i++) {
       const char *folder = front->options->include_paths[i];

@@ -24,12 +24,14 @@ static const glslang_stage_t glslang_stages[GIR_STAGE_COUNT] = {
 
 /* Each of these would harm some other shader, so it waits until glslang fails for want of it. */
 enum remedy {
-   /* The generator lacks the noise functions, and many shaders have their own by those names. */
+   /* The generator lacks the noise functions. */
    ZERO_NOISE = 1 << 0,
+   /* Old GLSL lets a shader hide them with its own, whatever those return. */
+   OWN_NOISE = 1 << 1,
    /* glslang does not fold two matrix functions, so they cannot initialise a constant. */
-   COMPUTED_CONSTANTS = 1 << 1,
+   COMPUTED_CONSTANTS = 1 << 2,
    /* Mesa has min, max and clamp of integers in every version, and shaders rely on it. */
-   INTEGER_FUNCTIONS = 1 << 2,
+   INTEGER_FUNCTIONS = 1 << 3,
 };
 
 /* One try at compiling the stage. */
@@ -87,10 +89,11 @@ static const char *macros_for(const struct attempt *attempt, const struct glsl_u
       gir_text_printf(&preamble, "#define gl_InstanceIDARB gl_InstanceID\n");
 
    /* Zero is what GLSL 4.40 settled on. */
-   if (attempt->remedies & ZERO_NOISE) {
-      gir_text_printf(&preamble, "#define noise1(x) 0.0\n");
-      for (int n = 2; n <= 4; n++)
-         gir_text_printf(&preamble, "#define noise%d(x) vec%d(0.0)\n", n, n);
+   for (int n = 1; n <= 4; n++) {
+      if (attempt->remedies & OWN_NOISE)
+         gir_text_printf(&preamble, "#define noise%d own_noise%d\n", n, n);
+      else if (attempt->remedies & ZERO_NOISE)
+         gir_text_printf(&preamble, "#define noise%d(x) (vec4(0.0).%.*s)\n", n, n, "xyzw");
    }
 
    const struct gir_glsl_options *options = attempt->front->options;
@@ -114,6 +117,34 @@ static const char *extensions_for(const struct attempt *attempt)
 static bool is_es(unsigned version)
 {
    return version == GLSL_ES_100 || version == 300 || version == 310 || version == 320;
+}
+
+/* glslang recurses over an expression, and a long chain of operators would overflow its stack.
+ * Macros can make one, so this looks at the preprocessor's output, which keeps the lines. */
+static bool check_depth(struct attempt *attempt, const char *code)
+{
+   enum { MAX_DEPTH = 4096 };
+   uint16_t before_bracket[MAX_DEPTH + 1];
+   unsigned line = 1, depth = 0, brackets = 0;
+   for (; *code && depth <= MAX_DEPTH; code++) {
+      line += *code == '\n';
+      if (*code == '(')
+         before_bracket[brackets++] = depth++;
+      else if (*code == ')' && brackets)
+         depth = before_bracket[--brackets];
+      else if (*code == ',' || *code == ';')
+         depth = brackets ? before_bracket[brackets - 1] + 1 : 0;
+      else if (strchr("+-*/%<>=&|^?[.", *code))
+         depth++;
+   }
+   if (depth <= MAX_DEPTH)
+      return true;
+
+   attempt->error = GALLITE_ERROR_LIMIT;
+   gir_text_printf(&attempt->log,
+                   "ERROR: 0:%u: depth of an expression: needs %u, the limit is %u\n", line, depth,
+                   MAX_DEPTH);
+   return false;
 }
 
 static bool parse(struct attempt *attempt, uint32_t index, const glslang_resource_t *resources)
@@ -143,9 +174,13 @@ static bool parse(struct attempt *attempt, uint32_t index, const glslang_resourc
    /* The parser reads the preprocessor's output, where an #extension would precede #version. */
    glslang_shader_set_preamble(shader, macros_for(attempt, unit));
    bool parsed = glslang_shader_preprocess(shader, &input);
+   if (parsed && !check_depth(attempt, glslang_shader_get_preprocessed_code(shader)))
+      return false;
+
    glslang_shader_set_preamble(shader, is_es(version) ? "" : extensions_for(attempt));
    parsed = parsed && glslang_shader_parse(shader, &input);
    gir_text_printf(&attempt->log, "%s", glslang_shader_get_info_log(shader));
+   attempt->error = parsed ? GALLITE_OK : GALLITE_ERROR_INVALID;
    return parsed;
 }
 
@@ -176,10 +211,8 @@ static void run_glslang(void *data)
    glslang_resource_t resources = resources_for(attempt->front->options->limits);
    attempt->program = glslang_program_create();
    for (uint32_t i = 0; i < attempt->stage->units.count; i++) {
-      if (!parse(attempt, i, &resources)) {
-         attempt->error = GALLITE_ERROR_INVALID;
+      if (!parse(attempt, i, &resources))
          return;
-      }
       glslang_program_add_shader(attempt->program, attempt->shaders[i]);
    }
 
@@ -219,6 +252,7 @@ static bool needs_guess(const struct glsl_stage *stage)
 static unsigned long progress(const struct attempt *attempt)
 {
    switch (attempt->error) {
+   case GALLITE_ERROR_LIMIT:
    case GALLITE_ERROR_INVALID: return glsl_first_error_line(gir_text_string(&attempt->log));
    case GALLITE_ERROR_LINK: return UINT32_MAX - 2;
    case GALLITE_ERROR_UNSUPPORTED: return UINT32_MAX - 1;
@@ -239,6 +273,8 @@ static unsigned wanted_remedies(const struct attempt *attempt)
 {
    const char *log = gir_text_string(&attempt->log);
    unsigned remedies = attempt->remedies | (attempt->complaint ? ZERO_NOISE : 0);
+   if (strstr(log, "'noise") && strstr(log, "must have the same return type"))
+      remedies |= OWN_NOISE;
    if (strstr(log, "'non-constant initializer'") &&
        (mentions(attempt->stage, "transpose") || mentions(attempt->stage, "matrixCompMult")))
       remedies |= COMPUTED_CONSTANTS;

@@ -70,7 +70,7 @@ static void report(struct gir_diag *diag, const struct glsl_stage *stage, const 
       message = glsl_skip_blanks(token_end + strlen("' : "));
 
    struct gir_text text = { diag->log.arena };
-   if (token_length)
+   if (token_length && !glsl_starts_with(token, "#error"))
       gir_text_printf(&text, "'%.*s': ", (int)token_length, token);
    size_t length = strlen(message);
    while (length && strchr(" :", message[length - 1]))

@@ -173,8 +173,6 @@ static bool link_varyings(struct pair pair)
 
       struct gir_variable *output = find_output(pair, input);
       input->location = next;
-      if (input->semantic == GIR_SEMANTIC_GENERIC && input->name)
-         input->semantic_index = next;
       if (output) {
          output->location = next;
          output->semantic_index = input->semantic_index;
