@@ -5,10 +5,12 @@ test_env = {
 }
 
 subdir('passes')
+subdir('spirv')
 subdir('tgsi')
 subdir('ir')
 subdir('unit')
 subdir('utgard')
 if glslang.found()
+  subdir('glsl')
   subdir('piglit')
 endif

@@ -1,0 +1,2 @@
+
+float broken() { return missing; }

@@ -1,0 +1,6 @@
+#ifndef SHADE
+#define SHADE
+#include "shade.glsl"
+#include <half.glsl>
+float shade() { return HALF; }
+#endif
