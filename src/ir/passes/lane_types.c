@@ -35,7 +35,8 @@ unsigned gir_variable_operand(const struct gir_impl *impl, const struct gir_inst
                               unsigned lane)
 {
    uint64_t bits;
-   return instr->num_srcs > 1 && is_constant_lane(impl, gir_srcs(impl, instr)[0], lane, &bits);
+   return instr->num_srcs > 1 && is_constant_lane(impl, gir_srcs(impl, instr)[0], lane, &bits) &&
+          !is_constant_lane(impl, gir_srcs(impl, instr)[1], lane, &bits);
 }
 
 unsigned gir_low_bits_kept(const struct gir_impl *impl, const struct gir_instr *instr,
@@ -188,8 +189,11 @@ static bool visit_passing_lane(struct gir_lane_types *types, gir_def def, unsign
       }
 
       /* A mask selects the constant, and need not have its type. */
-      if (is_constant_lane(impl, srcs[!variable], lane, &bits))
-         first = !variable, end = first + 1;
+      if (is_constant_lane(impl, srcs[!variable], lane, &bits) &&
+          !is_constant_lane(impl, srcs[variable], lane, &bits)) {
+         first = !variable;
+         end = first + 1;
+      }
    }
 
    for (unsigned i = first; i < end; i++) {

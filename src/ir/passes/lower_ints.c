@@ -15,14 +15,20 @@ static bool needs_converting(const struct gir_instr *instr, enum gir_use use)
                                    (use == GIR_USE_TRUTH && gir_is_alu(instr, GIR_OP_b2mask)));
 }
 
+static struct gir_src convert_constant(struct gir_builder *b, int64_t bits, struct gir_src like,
+                                       enum gir_use use)
+{
+   if (use == GIR_USE_FLOAT)
+      return gir_int_like(b, bits, like);
+   return gir_float_like(b, use == GIR_USE_TRUTH ? bits != 0 : (double)bits, like);
+}
+
 static struct gir_src convert_lane(struct gir_rewriter *rw, struct gir_src old, enum gir_use use)
 {
    struct gir_builder *b = rw->b;
    const struct gir_instr *instr = gir_instr(rw->old, old.def);
-   if (instr->type == GIR_INSTR_CONST) {
-      int64_t value = gir_const_int(rw->old, old, 0);
-      return gir_float_like(b, use == GIR_USE_TRUTH ? value != 0 : (double)value, old);
-   }
+   if (instr->type == GIR_INSTR_CONST)
+      return convert_constant(b, gir_const_int(rw->old, old, 0), old, use);
    if (instr->type == GIR_INSTR_ALU)
       return GIR_ALU(b, b2f,
                      gir_rewrite_src(rw, gir_channel(gir_srcs(rw->old, instr)[0], old.swizzle)));
@@ -34,6 +40,12 @@ static struct gir_src convert_lane(struct gir_rewriter *rw, struct gir_src old, 
    struct gir_indices indices = gir_unpack_indices(b->impl, &load);
    indices.convert = GIR_CONVERT_INT_TO_FLOAT;
    return gir_channel(gir_build_intrinsic(b, load.op, 4, 32, &offset, &indices), raw.swizzle);
+}
+
+static struct gir_src read_lane_as(struct gir_rewriter *rw, struct gir_src old, enum gir_use use)
+{
+   return needs_converting(gir_instr(rw->old, old.def), use) ? convert_lane(rw, old, use)
+                                                             : gir_rewrite_src(rw, old);
 }
 
 /* The `lanes` of a source of `user`, packed together, each as its use there needs it. */
@@ -60,14 +72,6 @@ static struct gir_src read_src(struct gir_rewriter *rw, gir_def user, unsigned i
                                unsigned lanes)
 {
    return read_lanes(rw, user, gir_srcs(rw->old, gir_instr(rw->old, user))[index], index, lanes);
-}
-
-static struct gir_src read_lane_as(struct gir_rewriter *rw, struct gir_src src, unsigned lane,
-                                   enum gir_use use)
-{
-   src = gir_chase_lane(rw->old, src, lane);
-   return needs_converting(gir_instr(rw->old, src.def), use) ? convert_lane(rw, src, use)
-                                                             : gir_rewrite_src(rw, src);
 }
 
 static struct gir_src read_phi_src(struct gir_rewriter *rw, gir_def phi, struct gir_src src)
@@ -162,37 +166,61 @@ static struct gir_src lower_shift(struct gir_rewriter *rw, enum gir_op op, struc
    return op == GIR_OP_ishl ? x : GIR_ALU(b, ffloor, x);
 }
 
+static struct gir_src keep_low_bits(struct gir_builder *b, struct gir_src x, int count)
+{
+   struct gir_src rest = GIR_ALU(b, ffloor, scale(b, x, ldexp(1, -count)));
+   return remainder_of(b, x, gir_float_like(b, ldexp(1, count), x), rest);
+}
+
+/* `x & constant` is a select if `x` is a mask. For the constant 1.0, a `true` of 1.0 will do too.
+ * With a uniform, any constant but those of booleans suggests real bit arithmetic. */
+static bool selects_constant(const struct gir_lane_types *types, struct gir_src x, int64_t constant)
+{
+   unsigned facts = gir_lane_facts(types, x, 0);
+   if (constant == gir_float_bits(1))
+      return !(facts & GIR_NOT_BOOLEAN);
+   return !constant || (!(facts & GIR_NOT_MASK) &&
+                        (constant == -1 || !gir_is_uniform_load(gir_instr(types->impl, x.def))));
+}
+
+/* Both operands are in the result's class. Where only truth counts, a `true` may be 1.0. */
+static bool is_logic(const struct gir_lane_types *types, gir_def def, unsigned lane)
+{
+   enum gir_use use = gir_lane_use(types, def, lane);
+   bool one_will_do = use == GIR_USE_TRUTH && gir_instr(types->impl, def)->op != GIR_OP_ixor;
+   return use != GIR_USE_FLOAT && !(gir_lane_facts(types, gir_whole(types->impl, def), lane) &
+                                    (one_will_do ? GIR_NOT_BOOLEAN : GIR_NOT_MASK));
+}
+
 static struct gir_src lower_bitwise_lane(struct gir_rewriter *rw, gir_def def, unsigned lane)
 {
    const struct gir_lane_types *types = rw->data;
+   const struct gir_impl *old = rw->old;
    struct gir_builder *b = rw->b;
-   const struct gir_instr *instr = gir_instr(rw->old, def);
-   const struct gir_src *srcs = gir_srcs(rw->old, instr);
-   unsigned first = gir_variable_operand(rw->old, instr, lane);
-
-   unsigned low_bits = gir_low_bits_kept(rw->old, instr, lane);
-   if (low_bits) {
-      struct gir_src x = read_lane_as(rw, srcs[first], lane, GIR_USE_INT);
-      struct gir_src rest = GIR_ALU(b, ffloor, scale(b, x, ldexp(1, -(int)low_bits)));
-      return remainder_of(b, x, gir_float_like(b, ldexp(1, (int)low_bits), x), rest);
-   }
-
-   /* A `true` of 1.0 will do where only the truth of the result counts, or in `& 1.0`. */
+   const struct gir_instr *instr = gir_instr(old, def);
+   unsigned first = gir_variable_operand(old, instr, lane);
+   struct gir_src x = gir_chase_lane(old, gir_srcs(old, instr)[first], lane);
+   struct gir_src y = gir_chase_lane(old, gir_srcs(old, instr)[!first], lane);
    enum gir_use use = gir_lane_use(types, def, lane);
-   struct gir_src other = gir_chase_lane(rw->old, srcs[!first], lane);
-   bool selects_constant = instr->op == GIR_OP_iand && gir_is_const(rw->old, other);
-   unsigned facts =
-      gir_lane_facts(types, selects_constant ? srcs[first] : gir_whole(rw->old, def), lane);
-   bool one_will_do = selects_constant ? gir_const_bits(rw->old, other, 0) == gir_float_bits(1)
-                                       : use == GIR_USE_TRUTH && instr->op != GIR_OP_ixor;
-   bool is_uniform =
-      gir_is_uniform_load(gir_instr(rw->old, gir_chase_lane(rw->old, srcs[first], lane).def));
-   if (facts & (one_will_do ? GIR_NOT_BOOLEAN : GIR_NOT_MASK) ||
-       (selects_constant ? is_uniform && !one_will_do : use == GIR_USE_FLOAT))
+
+   if (gir_is_const(old, x)) {
+      uint64_t bits[] = { gir_const_bits(old, x, 0), gir_const_bits(old, y, 0) }, result;
+      gir_eval_alu(instr->op, 1, (struct gir_operand[]){ { &bits[0], 32 }, { &bits[1], 32 } }, 32,
+                   &result);
+      return convert_constant(b, gir_lane_as_int(result, 32), x, use);
+   }
+   unsigned low_bits = gir_low_bits_kept(old, instr, lane);
+   if (low_bits)
+      return keep_low_bits(b, read_lane_as(rw, x, GIR_USE_INT), (int)low_bits);
+
+   bool with_constant = instr->op == GIR_OP_iand && gir_is_const(old, y);
+   if (with_constant ? !selects_constant(types, x, gir_const_int(old, y, 0))
+                     : !is_logic(types, def, lane))
       return refuse(rw, "bitwise arithmetic");
 
-   struct gir_src x = read_lane_as(rw, srcs[first], lane, selects_constant ? GIR_USE_TRUTH : use);
-   struct gir_src y = read_lane_as(rw, other, 0, use), condition = is_true(b, x);
+   x = read_lane_as(rw, x, with_constant ? GIR_USE_TRUTH : use);
+   y = read_lane_as(rw, y, use);
+   struct gir_src condition = is_true(b, x);
    if (instr->op == GIR_OP_iand)
       return GIR_ALU(b, bcsel, condition, y, gir_imm_float(b, 0));
    if (instr->op == GIR_OP_ior)
