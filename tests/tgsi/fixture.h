@@ -45,3 +45,14 @@ static inline uint32_t next_random(uint64_t *seed)
    *seed = *seed * 6364136223846793005u + 1442695040888963407u;
    return *seed >> 33;
 }
+
+/* Runs a shader on constants alone, and returns OUT[0]. */
+static inline struct gir_result_slot run_on(struct session *s, const struct gir_shader *shader,
+                                            const uint32_t *constants, uint32_t num_slots)
+{
+   struct gir_interp *interp = gir_interp_create(shader);
+   struct gir_run run = { { constants, num_slots } };
+   require(s, interp);
+   assert_int_equal(gir_interp_run(interp, &run), GIR_RUN_DONE);
+   return run.invocations[0].outputs[0];
+}

@@ -1,4 +1,9 @@
-foreach name : (get_option('shared') != '' ? ['corpus'] : [])
+tgsi_tests = ['opcodes', 'parser', 'random']
+if get_option('shared') != ''
+  tgsi_tests += 'corpus'
+endif
+
+foreach name : tgsi_tests
   test('tgsi-' + name, executable(name, name + '.c', dependencies: [internal, cmocka]),
-    env: test_env, suite: 'tgsi', timeout: 300)
+    env: test_env, suite: 'tgsi', timeout: 120)
 endforeach
