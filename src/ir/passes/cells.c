@@ -143,10 +143,27 @@ static bool count_selects(struct search *search, gir_def def, const struct gir_r
                          "selects for variable indices", search->num_selects, MAX_SELECTS);
 }
 
+/* A cast can hide these faults from the validator. */
+static bool check_interface_access(const struct search *search, gir_def def, gir_def deref,
+                                   enum gir_mode mode)
+{
+   const struct gir_type *vector = gir_vector_at(search->rw, search->paths, deref);
+   if (mode != GIR_MODE_OUTPUT &&
+       gir_instr(search->rw->old, def)->op == GIR_INTRINSIC_store_deref) {
+      return gir_fail(search->shader->diag, place_of(search, def), GALLITE_ERROR_INVALID,
+                      "an input or uniform is written");
+   }
+   return (vector->length <= 4 && (vector->bit_size == 32 || vector->bit_size == 1)) ||
+          gir_fail(search->shader->diag, place_of(search, def), GALLITE_ERROR_UNSUPPORTED,
+                   "inputs, outputs and uniforms must have at most four lanes of 32 bits");
+}
+
 static bool visit_deref_access(struct search *search, gir_def def, gir_def deref)
 {
    uint32_t index = search->paths[deref].variable;
    const struct gir_variable *variable = &search->shader->variables.items[index];
+   if (!gir_is_temporary(variable) && !check_interface_access(search, def, deref, variable->mode))
+      return false;
    if (variable->mode == GIR_MODE_UNIFORM)
       return true;
 

@@ -34,6 +34,11 @@ struct gir_region {
 void gir_find_region(const struct gir_rewriter *rw, const struct gir_path *paths, gir_def deref,
                      enum gir_measure measure, bool rewritten, struct gir_region *region);
 
+static inline bool gir_is_temporary(const struct gir_variable *variable)
+{
+   return variable->mode == GIR_MODE_FUNCTION_TEMP || variable->mode == GIR_MODE_SHADER_TEMP;
+}
+
 /* The type that a deref points to. */
 static inline const struct gir_type *gir_pointee(const struct gir_rewriter *rw, gir_def deref)
 {

@@ -1,4 +1,5 @@
-/* The target-independent pipeline. Each step runs at most once. */
+/* The target-independent pipeline. */
+#include "ir/passes/deref_path.h"
 #include "ir/passes/passes.h"
 
 /* Needs a shader with no derefs, since it renumbers the variables. */
@@ -7,7 +8,7 @@ static void drop_temporaries(struct gir_shader *shader)
    uint32_t kept = 0;
    for (uint32_t i = 0; i < shader->variables.count; i++) {
       const struct gir_variable *variable = &shader->variables.items[i];
-      if (variable->mode != GIR_MODE_FUNCTION_TEMP && variable->mode != GIR_MODE_SHADER_TEMP)
+      if (!gir_is_temporary(variable))
          shader->variables.items[kept++] = *variable;
    }
    shader->variables.count = kept;
@@ -15,6 +16,12 @@ static void drop_temporaries(struct gir_shader *shader)
 
 bool gir_optimize(struct gir_shader *shader)
 {
+   const struct gir_impl *preamble = shader->preamble ? shader->preamble->impl : NULL;
+   if (preamble &&
+       (gir_impl_has(preamble, GIR_INSTR_CALL) || gir_impl_has(preamble, GIR_INSTR_DEREF))) {
+      return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_UNSUPPORTED,
+                      "a preamble cannot have calls or derefs");
+   }
    if (!gir_inline_functions(shader))
       return false;
 
@@ -22,7 +29,10 @@ bool gir_optimize(struct gir_shader *shader)
    bool has_loops = shader->entry->impl->contains & GIR_CONTAINS_LOOP;
    if (has_loops && !(gir_vars_to_ssa(shader) && gir_unroll_loops(shader)))
       return false;
-   if (!gir_lower_variables(shader))
+
+   /* An array that had to wait may hold the bound of an inner loop. */
+   bool had_to_wait = has_loops && gir_impl_has(shader->entry->impl, GIR_INSTR_DEREF);
+   if (!gir_lower_variables(shader) || (had_to_wait && !gir_unroll_loops(shader)))
       return false;
 
    drop_temporaries(shader);

@@ -61,9 +61,9 @@ static bool find_constant(const struct program *p, struct gir_src lane, uint64_t
 }
 
 /* Whether one known operand can settle the result. */
-static bool short_circuits(enum gir_op op, unsigned bit_size)
+static bool short_circuits(enum gir_op op)
 {
-   return op == GIR_OP_bcsel || op == GIR_OP_iand || (op == GIR_OP_ior && bit_size <= 32);
+   return op == GIR_OP_bcsel || op == GIR_OP_iand || op == GIR_OP_ior;
 }
 
 static node_id trace(struct program *p, struct gir_src lane, unsigned depth);
@@ -75,7 +75,7 @@ static node_id trace_operation(struct program *p, enum gir_op op, struct gir_src
    bool any_known = false;
    for (unsigned i = 0; i < gir_op_infos[op].num_srcs; i++) {
       node.operands[i] = trace(p, gir_channel(srcs[i], lane.swizzle), depth + 1);
-      if (node.operands[i] == UNKNOWN && !short_circuits(op, lane.bit_size))
+      if (node.operands[i] == UNKNOWN && !short_circuits(op))
          return UNKNOWN;
       any_known |= node.operands[i] != UNKNOWN;
    }
@@ -100,8 +100,7 @@ static node_id trace_phi(struct program *p, struct gir_src lane, unsigned depth)
    struct gir_src condition = gir_srcs(impl, gir_instr(impl, block->partner))[0];
    struct gir_src select[] = { condition, gir_channel(srcs[0], lane.swizzle),
                                gir_channel(srcs[1], lane.swizzle) };
-   return trace_operation(p, GIR_OP_bcsel, gir_channel(gir_undef(1, lane.bit_size), 0), select,
-                          depth);
+   return trace_operation(p, GIR_OP_bcsel, gir_undef(1, lane.bit_size), select, depth);
 }
 
 static node_id trace(struct program *p, struct gir_src lane, unsigned depth)
@@ -184,7 +183,7 @@ static void evaluate(struct node *nodes, struct node *node)
       const struct node *chosen = &nodes[node->operands[condition->value ? 1 : 2]];
       node->known = condition->known && chosen->known;
       node->value = chosen->value;
-   } else if (short_circuits(node->op, node->bit_size)) {
+   } else if (short_circuits(node->op)) {
       node->known = settled;
       node->value = settling;
    }
