@@ -44,6 +44,11 @@ static bool lower_tex(struct gir_shader *shader)
    return gir_lower_tex(shader, &(struct gir_lower_tex_options){ true, true, true, true });
 }
 
+static bool lower_shadow(struct gir_shader *shader)
+{
+   return gir_lower_tex(shader, &(struct gir_lower_tex_options){ .shadow = true });
+}
+
 static const struct pass {
    const char *name;
    bool (*run)(struct gir_shader *shader);
@@ -60,6 +65,7 @@ static const struct pass {
    { "flatten", flatten },
    { "preamble", preamble },
    { "lower_tex", lower_tex },
+   { "lower_shadow", lower_shadow },
 };
 
 struct file_test {
