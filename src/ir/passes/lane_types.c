@@ -123,11 +123,18 @@ unsigned gir_lane_facts(const struct gir_lane_types *types, struct gir_src src, 
    return root ? root->facts : own_facts(types, src);
 }
 
+/* The complement of a mask depends only on its truth. */
+static bool needs_integer(unsigned facts)
+{
+   return facts & GIR_READ_AS_INT ||
+          (facts & GIR_COMPLEMENTED && facts & (GIR_NOT_MASK | GIR_READ_AS_FLOAT));
+}
+
 enum gir_use gir_lane_use(const struct gir_lane_types *types, gir_def def, unsigned lane)
 {
    unsigned facts = gir_lane_facts(types, gir_whole(types->impl, def), lane);
    return facts & GIR_READ_AS_FLOAT ? GIR_USE_FLOAT
-          : facts & GIR_READ_AS_INT ? GIR_USE_INT
+          : needs_integer(facts)    ? GIR_USE_INT
                                     : GIR_USE_TRUTH;
 }
 
@@ -135,7 +142,7 @@ static bool check_facts(const struct gir_lane_types *types, const struct gir_ins
                         unsigned facts)
 {
    const char *problem = NULL;
-   if (facts & GIR_READ_AS_INT && facts & (GIR_MADE_AS_FLOAT | GIR_READ_AS_FLOAT))
+   if (needs_integer(facts) && facts & (GIR_MADE_AS_FLOAT | GIR_READ_AS_FLOAT))
       problem = "the bits of a float as an integer";
    else if (facts & GIR_READ_AS_FLOAT && facts & GIR_MADE_AS_INT)
       problem = "the bits of an integer as a float";
@@ -179,6 +186,8 @@ static bool visit_passing_lane(struct gir_lane_types *types, gir_def def, unsign
    struct gir_src result = gir_channel(gir_whole(impl, def), lane);
    unsigned first = gir_is_alu(instr, GIR_OP_bcsel), end = instr->num_srcs;
 
+   if (gir_is_alu(instr, GIR_OP_inot))
+      class_of(types, result)->facts |= GIR_COMPLEMENTED;
    if (gir_is_alu(instr, GIR_OP_iand)) {
       uint64_t bits;
       unsigned variable = gir_variable_operand(impl, instr, lane);
@@ -200,7 +209,7 @@ static bool visit_passing_lane(struct gir_lane_types *types, gir_def def, unsign
       if (!join(types, instr, result, gir_chase_lane(impl, srcs[i], lane)))
          return false;
    }
-   return !gir_is_alu(instr, GIR_OP_inot) || note_use(types, instr, result, GIR_USE_INT);
+   return true;
 }
 
 static bool visit(struct gir_lane_types *types, gir_def def, unsigned live)

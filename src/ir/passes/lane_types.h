@@ -14,6 +14,7 @@ enum gir_lane_fact {
    GIR_READ_AS_INT = 1 << 3, /* and not just compared with 0 */
    GIR_NOT_MASK = 1 << 4,    /* may be other than 0 and all ones */
    GIR_NOT_BOOLEAN = 1 << 5, /* may be other than those and 1.0 */
+   GIR_COMPLEMENTED = 1 << 6,
 };
 
 /* How a use needs a value. For GIR_USE_TRUTH it matters only whether it is 0. */

@@ -240,6 +240,21 @@ static struct gir_src lower_bitwise(struct gir_rewriter *rw, gir_def def)
    return gir_vec(rw->b, lanes, count);
 }
 
+/* -1 - x is the complement of an integer; of a truth, which is any value but 0, only `== 0` is. */
+static struct gir_src lower_complement(struct gir_rewriter *rw, gir_def def, struct gir_src x)
+{
+   struct gir_builder *b = rw->b;
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   unsigned count = 0;
+   gir_for_each_bit (lane, rw->live[def]) {
+      struct gir_src value = gir_channel(x, count);
+      lanes[count++] = gir_lane_use(rw->data, def, lane) == GIR_USE_TRUTH
+                          ? GIR_ALU(b, b2f, GIR_ALU(b, inot, is_true(b, value)))
+                          : GIR_ALU(b, fneg, GIR_ALU(b, fadd, value, gir_imm_float(b, 1)));
+   }
+   return gir_vec(b, lanes, count);
+}
+
 /* The opcode that does the same to whole floats, or `op` itself. */
 static enum gir_op float_twin(enum gir_op op)
 {
@@ -285,7 +300,7 @@ static struct gir_src lower_alu(struct gir_rewriter *rw, gir_def def)
    struct gir_src x = srcs[0], y = srcs[1];
    switch (op) {
    case GIR_OP_b2mask: return mask_of(b, x);
-   case GIR_OP_inot: return GIR_ALU(b, fneg, GIR_ALU(b, fadd, x, gir_float_like(b, 1, x)));
+   case GIR_OP_inot: return lower_complement(rw, def, x);
    case GIR_OP_idiv: return signed_quotient(b, x, y);
    case GIR_OP_udiv: return unsigned_quotient(b, x, y);
    case GIR_OP_irem: return remainder_of(b, x, y, signed_quotient(b, x, y));
