@@ -233,6 +233,18 @@ static void step(struct generator *g, const struct counter *counter)
          1);
 }
 
+/* `first && ...`, as control flow. */
+static struct gir_src short_circuit(struct generator *g, struct gir_src first)
+{
+   gir_slot result = gir_new_slots(&g->b, 1, 1, 1);
+   gir_write_slot(&g->b, result, one_in(g, 2) ? first : gir_imm_bool(&g->b, false), 1);
+   gir_push_if(&g->b, first);
+   gir_write_slot(&g->b, result, condition(g, 0), 1);
+   gir_pop_if(&g->b);
+   gir_retire_slot(&g->b, result);
+   return gir_read_slot(&g->b, result);
+}
+
 static void test_counter(struct generator *g, const struct counter *counter, struct gir_src bound)
 {
    if (g->b.unreachable)
@@ -244,6 +256,8 @@ static void test_counter(struct generator *g, const struct counter *counter, str
       gir_build_alu(&g->b, counter->is_float ? GIR_OP_flt : GIR_OP_ilt, 32, srcs);
    if (one_in(g, 6))
       stay = GIR_ALU(&g->b, iand, stay, condition(g, 0));
+   else if (one_in(g, 5))
+      stay = short_circuit(g, stay);
 
    bool in_else = one_in(g, 2);
    gir_push_if(&g->b, in_else ? stay : GIR_ALU(&g->b, inot, stay));
@@ -296,7 +310,8 @@ static void jump(struct generator *g)
    const struct counter *counter = g->scope.loop;
    unsigned choice = below(g, counter ? 8 : 4);
    if (choice == 0) {
-      gir_build_intrinsic(&g->b, GIR_INTRINSIC_discard, 0, 0, NULL, NULL);
+      struct gir_src dies = one_in(g, 2) ? gir_imm_bool(&g->b, true) : condition(g, 0);
+      gir_build_intrinsic(&g->b, GIR_INTRINSIC_discard_if, 0, 0, &dies, NULL);
    } else if (choice < (counter ? 2 : 4)) {
       gir_jump(&g->b, GIR_JUMP_RETURN);
    } else if (choice < 6 || !g->scope.may_continue) {
