@@ -1,0 +1,6 @@
+library_sources += files(
+  'builder.c',
+  'decode.c',
+  'encode.c',
+  'ops.c',
+)
