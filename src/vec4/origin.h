@@ -13,6 +13,7 @@ enum v4_origin_kind {
    V4_UINT_UNIFORM,
    V4_PREAMBLE,
    V4_INPUT,
+   V4_DRIVER, /* state that the target names */
 };
 
 struct v4_origin {

@@ -88,7 +88,7 @@ static void forward(struct v4_op *writer, struct v4_op *leader, const struct v4_
 }
 
 /* A select's condition is whatever the scalar multiplier gives. A comparison that only decides
- * selects is repeated for each, since it costs no more than the move that is needed otherwise. */
+ * selects is repeated for each, since it costs no more than the test that is needed otherwise. */
 static void chain_select(struct chainer *c, struct v4_op *select)
 {
    struct v4_operand *condition = &select->srcs[0];
@@ -106,13 +106,18 @@ static void chain_select(struct chainer *c, struct v4_op *select)
       v4_count_reads(lead, 1);
       stored->uses[condition->components[0]]--;
    } else {
+      /* Only 0 and 1 are proven as conditions, and x != -x needs no constant. */
       *lead = (struct v4_op){ V4_ALU,
-                              GIR_OP_mov,
+                              GIR_OP_sne,
                               .width = 1,
-                              .num_srcs = 1,
-                              .srcs[0] = *condition,
+                              .num_srcs = 2,
+                              .srcs = { *condition, *condition },
                               .position = select->position,
                               .loc = select->loc };
+      lead->srcs[1].neg ^= true;
+      stored->uses[condition->components[0]]++;
+      stored->num_reads++;
+      c->condition_reads[stored->index] = 0;
    }
    lead->components[0] = 0;
    lead->dest = v4_new_value(c->program, V4_TEMP, 1);

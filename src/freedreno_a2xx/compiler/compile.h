@@ -1,0 +1,76 @@
+/* Compiles a vertex or fragment shader for the Adreno 2xx.
+ *
+ * The code assumes that GL's bottom row is the last in memory, as it is in a window. */
+#pragma once
+
+#include "ir/shader.h"
+#include "vec4/origin.h"
+
+enum { A2XX_BINNING_BUFFERS = 8 };
+
+/* The slots that V4_DRIVER origins name. */
+enum a2xx_driver_slot {
+   /* Fragment stage. gl_FragCoord is (x + column, y - row, z * clip z / clip w + w), with the
+    * column and row that the GPU generates. */
+   A2XX_DRIVER_WINDOW,
+
+   /* Binning variant. A position in the window is clip position / w * scale + offset; the byte of
+    * buffer i is that times its own scale, plus its own offset. The address exports also read the
+    * absolute constants 1 and 3 to 10 of the store. */
+   A2XX_DRIVER_VIEWPORT_SCALE,
+   A2XX_DRIVER_VIEWPORT_OFFSET,
+   A2XX_DRIVER_VERTEX_COUNT, /* x: the vertices in earlier draws of the batch */
+   A2XX_DRIVER_BINS,         /* for each buffer, its offset and then its scale */
+   A2XX_DRIVER_SLOTS = A2XX_DRIVER_BINS + 2 * A2XX_BINNING_BUFFERS,
+};
+
+/* A vertex fetch. It reads four floats of a tight array, from buffer `attribute` % 3 of fetch
+ * constant 20 + `attribute` / 3, until the driver patches its format, stride and selectors. */
+struct a2xx_attribute_fetch {
+   uint32_t slot;      /* of the program */
+   uint32_t attribute; /* the shader's input slot */
+};
+
+/* The machine code, and what a driver must know to run it. */
+struct a2xx_binary {
+   const uint32_t *words;
+   uint32_t num_slots;  /* of three words, control flow included */
+   uint32_t num_instrs; /* ALU and fetch */
+   uint32_t num_fetches, num_serialized, num_loops;
+   unsigned num_registers;
+   unsigned features; /* those that are documented but unproven, as the ISA names them */
+
+   const struct v4_slot *constants;
+   uint32_t num_constants;
+
+   /* Fragment stage: the V4_INPUT lanes that it expects. An input whose semantic is POSITION is the
+    * clip position; the compiler may add one. Vertex stage: the output lanes that it exports, also
+    * as V4_INPUT origins. */
+   const struct v4_slot *parameters;
+   uint32_t num_parameters;
+
+   const struct a2xx_attribute_fetch *attribute_fetches;
+   uint32_t num_attribute_fetches;
+
+   unsigned color_lanes;
+   bool discards;
+   bool reads_generated_parameter; /* in the register after the last parameter */
+   bool writes_point_size;
+};
+
+struct a2xx_options {
+   bool preamble;
+
+   /* Vertex stage: the fragment shader after its own a2xx_compile(), whose parameters it then
+    * exports. Without one it exports each varying slot that it writes, in order. */
+   const struct gir_shader *fragment_shader;
+   const struct a2xx_binary *fragment_binary;
+
+   bool binning; /* vertex stage: the a20x variant that writes the position and bins, only */
+};
+
+/* Takes a shader as any reader gives it, and lowers it in place; its preamble, if it gets one, is
+ * the host's to run. Texture unit n is fetch constant n in the fragment stage, and 16 + n in the
+ * vertex stage. The binary lives in the shader's arena. */
+bool a2xx_compile(struct gir_shader *shader, const struct a2xx_options *options,
+                  struct a2xx_binary *binary);
