@@ -159,6 +159,7 @@ TEST(arithmetic_follows_the_rules_fitted_to_piglit)
       { PP_OP_ADD, 2048, 3, 2052, 2051 },
       { PP_OP_MUL, 256, 256, INFINITY, 65536 },
       { PP_OP_MUL, 0x1p-8f, 0x1p-7f, 0, 0x1p-15f },
+      { PP_OP_MUL, 0x1p-64f, 0x1p-64f, 0, 0 },
       { PP_OP_MUL, 0x1p-7f, 0x1p-7f, 0x1p-14f, 0x1p-14f },
       { PP_OP_RCP, 7, 0, 0x1.248p-3f, 1.0f / 7 },
       { PP_OP_RCP, -10, 0, -0x1.998p-4f, -0.1f },

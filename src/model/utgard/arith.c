@@ -2,7 +2,6 @@
 #include "model/utgard/arith.h"
 
 #include <assert.h>
-#include <float.h>
 
 #define HALF_MANT_DIG 11
 
