@@ -110,7 +110,7 @@ void gir_exec_tex(struct gir_interp *interp, gir_def def)
    }
    if (interp->is_quad && (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb)) {
       take_differences(&lookup, interp->active);
-      if (undefined || !gir_quad_is_whole(interp))
+      if (!interp->run->ignores_neighbours && (undefined || !gir_quad_is_whole(interp)))
          undefined = GIR_WHOLE_QUAD;
    }
 

@@ -78,6 +78,10 @@ struct gir_run {
    void (*texture)(void *data, const struct gir_lookup *lookup, float texels[GIR_QUAD][4]);
    void (*float_step)(void *data, struct gir_float_step *step);
    void *data;
+
+   /* `texture` does not use the quad's differences, as for a texture without mipmaps. A lookup is
+    * then defined in divergent flow too. */
+   bool ignores_neighbours;
 };
 
 enum gir_run_status { GIR_RUN_DONE, GIR_RUN_OUT_OF_STEPS };
