@@ -62,7 +62,7 @@ static struct check_machine *load(const struct gallite_program *program, struct 
    return machine.model ? gir_memdup(arena, &machine, 1, sizeof(machine)) : NULL;
 }
 
-static float level_of(const struct check_texture_unit *unit, const struct pp_lookup *lookup,
+static float level_of(const struct check_profile *profile, const struct pp_lookup *lookup,
                       unsigned thread)
 {
    if (lookup->lod_mode == PP_LOD_EXPLICIT)
@@ -73,7 +73,8 @@ static float level_of(const struct check_texture_unit *unit, const struct pp_loo
       ddx[i] = lookup->coords[thread ^ 1][i] - lookup->coords[thread][i];
       ddy[i] = lookup->coords[thread ^ 2][i] - lookup->coords[thread][i];
    }
-   return check_implicit_level(unit, ddx, ddy) + lookup->lod[thread];
+   return check_implicit_level(profile, profile->textures.items[lookup->texture].dim, ddx, ddy) +
+          lookup->lod[thread];
 }
 
 static unsigned sample(void *data, const struct pp_lookup *lookup, float texels[PP_QUAD_THREADS][4])
@@ -87,7 +88,7 @@ static unsigned sample(void *data, const struct pp_lookup *lookup, float texels[
 
    gir_for_each_bit (thread, lookup->threads)
       check_texel(&draw->scene->textures, draw->profile, lookup->texture, lookup->coords[thread],
-                  level_of(unit, lookup, thread), texels[thread]);
+                  level_of(draw->profile, lookup, thread), texels[thread]);
    return gir_dim_components(unit->dim);
 }
 

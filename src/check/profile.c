@@ -124,12 +124,11 @@ static void add_lookup(struct gir_arena *arena, const struct gir_impl *impl,
                        const struct gir_instr *instr, struct check_profile *profile)
 {
    struct gir_tex tex = gir_tex_unpack(impl, instr);
+   profile->has_gradients |= tex.op == GIR_TEX_txd;
    for (uint32_t unit = tex.texture; unit < tex.texture + GIR_MAX(tex.range, 1); unit++) {
       while (profile->textures.count <= unit)
          *GIR_PUSH(arena, profile->textures) = (struct check_texture_unit){ 0 };
-      struct check_texture_unit *texture = &profile->textures.items[unit];
-      *texture = (struct check_texture_unit){ true, texture->has_gradients || tex.op == GIR_TEX_txd,
-                                              tex.dim };
+      profile->textures.items[unit] = (struct check_texture_unit){ true, tex.dim };
 
       struct check_direct_lookup direct = { unit };
       if (is_direct(impl, &tex, &direct.first_lane))

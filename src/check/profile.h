@@ -8,7 +8,6 @@
 
 struct check_texture_unit {
    bool used;
-   bool has_gradients; /* some lookup gives its own */
    enum gir_tex_dim dim;
 };
 
@@ -22,6 +21,7 @@ struct check_profile {
    uint32_t num_uniform_slots, num_input_slots;
    uint8_t *integer_lanes; /* by uniform slot: those read as integers, booleans or indices */
    GIR_ARRAY(struct check_texture_unit) textures;
+   bool has_gradients; /* some lookup gives its own */
    GIR_ARRAY(struct check_direct_lookup) direct_lookups;
 
    /* The constants that it compares with. */

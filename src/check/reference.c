@@ -35,14 +35,14 @@ static bool is_direct(const struct running *r, const struct gir_lookup *lookup, 
 static float level_of(const struct running *r, const struct gir_lookup *lookup,
                       const struct gir_lookup_point *point)
 {
-   if (lookup->op == GIR_TEX_txl || lookup->texture >= r->profile->textures.count)
+   if (lookup->op == GIR_TEX_txl)
       return blur(r, point->lod);
 
-   const struct check_texture_unit *unit = &r->profile->textures.items[lookup->texture];
-   float level = check_implicit_level(unit, point->ddx, point->ddy) + blur(r, point->bias);
+   float level =
+      check_implicit_level(r->profile, lookup->dim, point->ddx, point->ddy) + blur(r, point->bias);
 
    /* The level then rests on differences of rounded coordinates, and may be far off. */
-   if (r->noise && unit->has_gradients)
+   if (r->noise && r->profile->has_gradients)
       level += check_random_between(&r->noise->random, -2048, 2048) * r->noise->size;
    return level;
 }
@@ -68,7 +68,7 @@ static void sample(void *data, const struct gir_lookup *lookup, float texels[GIR
 static void step(void *data, struct gir_float_step *float_step)
 {
    const struct running *r = data;
-   check_mark_undefined(float_step);
+   check_mark_non_finite(float_step);
    if (r->noise)
       check_blur_step(r->noise, float_step);
 }
@@ -93,6 +93,7 @@ bool check_reference_run(const struct check_reference *reference, const struct c
    run.texture = sample;
    run.float_step = step;
    run.data = &r;
+   run.ignores_neighbours = !r.profile->has_gradients;
    bool finished = gir_interp_run(reference->interp, &run) == GIR_RUN_DONE;
 
    for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {

@@ -15,10 +15,13 @@ static const struct format {
 
 struct check_noise check_make_noise(enum check_precision precision, unsigned attempt, uint64_t seed)
 {
-   /* Plain rounding goes first: noise does not show a long sum that has stopped growing. */
-   float ulps = attempt == 0 && precision == CHECK_FP16 ? 0 : attempt < 16 ? 2 : 4;
+   /* Little noise shows what much noise hides: values that round to the same, and a long sum that
+    * has stopped growing. */
+   static const float ulps[] = { 2, 0, 4, 0.5f, 4, 1, 2 };
    return (struct check_noise){ precision,
-                                ldexpf(ulps, 1 - formats[precision].digits),
+                                ldexpf(ulps[attempt % GIR_COUNT_OF(ulps)],
+                                       1 - formats[precision].digits),
+                                attempt % 2,
                                 { seed + attempt } };
 }
 
@@ -35,7 +38,7 @@ static float fit(const struct check_noise *noise, float value)
       return 0;
    if (fabsf(value) > format->largest)
       return NAN;
-   return noise->size ? value : gir_half_to_float(gir_float_to_half(value));
+   return noise->precision == CHECK_FP16 ? gir_half_to_float(gir_float_to_half(value)) : value;
 }
 
 static float shake(struct check_noise *noise, float value, float magnitude)
@@ -127,18 +130,6 @@ static float cancelled_terms(const struct check_noise *noise, const struct gir_f
    return is_short(noise, a) && is_short(noise, b) ? 0 : fabsf((b - a) * operand(step, 2, lane));
 }
 
-/* The interpreter flushes what a model may keep, and a root can make that large again. */
-static bool cannot_be_zero(const struct gir_float_step *step, unsigned lane)
-{
-   switch (step->instr->op) {
-   case GIR_OP_fexp2: return true;
-   case GIR_OP_fpow:
-   case GIR_OP_fdiv: return operand(step, 0, lane) != 0;
-   case GIR_OP_fmul: return operand(step, 0, lane) != 0 && operand(step, 1, lane) != 0;
-   default: return false;
-   }
-}
-
 /* The lanes of the operands that make one of the result. */
 static unsigned lanes_behind(const struct gir_float_step *step, unsigned lane)
 {
@@ -148,52 +139,6 @@ static unsigned lanes_behind(const struct gir_float_step *step, unsigned lane)
 static void mark_lane(struct gir_float_step *step, unsigned operand_lane)
 {
    step->undefined |= gir_op_has(step->instr->op, GIR_REDUCES) ? 1 : 1u << operand_lane;
-}
-
-static void recompute(struct check_noise *noise, struct gir_float_step *step)
-{
-   const struct gir_instr *instr = step->instr;
-   uint64_t lanes[GIR_MAX_ALU_SRCS][GIR_MAX_COMPONENTS];
-   struct gir_operand blurred[GIR_MAX_ALU_SRCS];
-   for (unsigned i = 0; i < instr->num_srcs; i++) {
-      blurred[i] = (struct gir_operand){ lanes[i], 32 };
-      for (unsigned lane = 0; lane < step->num_lanes; lane++) {
-         float value = operand(step, i, lane);
-         value = is_approximate(step, lane) ? shake(noise, value, value) : check_blur(noise, value);
-         lanes[i][lane] = gir_float_bits(value);
-         if (isnan(value) || inner_step_overflows(noise, step, lane))
-            mark_lane(step, lane);
-      }
-   }
-   gir_eval_alu(instr->op, step->num_lanes, blurred, instr->bit_size, step->result);
-}
-
-void check_blur_step(struct check_noise *noise, struct gir_float_step *step)
-{
-   const struct gir_instr *instr = step->instr;
-   bool is_derivative = gir_op_has(instr->op, GIR_DERIVATIVE);
-   bool reads_floats = gir_op_infos[instr->op].src_types[0] == GIR_FLOAT;
-
-   /* Constants, uniforms and varyings are fp32, so only fp16 changes them as they are read. */
-   if (reads_floats && !is_derivative &&
-       (noise->precision == CHECK_FP16 || has_inner_steps(instr->op)))
-      recompute(noise, step);
-
-   for (unsigned lane = 0; (is_derivative || rounds(instr->op)) && lane < instr->num_components;
-        lane++) {
-      float value = (float)gir_lane_as_float(step->result[lane], instr->bit_size);
-      if (check_one_in(&noise->random, 2))
-         value -= flushed_products(noise, step, lanes_behind(step, lane));
-      else if (value == 0 && noise->precision == CHECK_FP32 && cannot_be_zero(step, lane))
-         value = 2 * FLT_MIN;
-
-      float cancelled = cancelled_terms(noise, step, lane);
-      value = cancelled || is_approximate(step, lane)
-                 ? shake(noise, value, fabsf(value) + cancelled)
-                 : check_blur(noise, value);
-      step->result[lane] = gir_lane_from_float(value, instr->bit_size);
-   }
-   check_mark_undefined(step);
 }
 
 static bool is_outside_domain(const struct gir_float_step *step, unsigned lane)
@@ -208,13 +153,68 @@ static bool is_outside_domain(const struct gir_float_step *step, unsigned lane)
    }
 }
 
-void check_mark_undefined(struct gir_float_step *step)
+/* GPUs take angles in turns, so it is those that are rounded. */
+static enum gir_op in_turns(enum gir_op op)
+{
+   return op == GIR_OP_fsin ? GIR_OP_fsin_turns : op == GIR_OP_fcos ? GIR_OP_fcos_turns : op;
+}
+
+static void recompute(struct check_noise *noise, struct gir_float_step *step)
 {
    const struct gir_instr *instr = step->instr;
-   bool gives_float = gir_op_infos[instr->op].result_type == GIR_FLOAT;
-   for (unsigned lane = 0; lane < instr->num_components; lane++) {
-      if (is_outside_domain(step, lane) ||
-          (gives_float && !isfinite(gir_lane_as_float(step->result[lane], instr->bit_size))))
-         step->undefined |= 1u << lane;
+   enum gir_op op = in_turns(instr->op);
+   float scale = op == instr->op ? 1 : (float)(0.5 / M_PI);
+   uint64_t lanes[GIR_MAX_ALU_SRCS][GIR_MAX_COMPONENTS];
+   struct gir_operand blurred[GIR_MAX_ALU_SRCS];
+   for (unsigned i = 0; i < instr->num_srcs; i++) {
+      blurred[i] = (struct gir_operand){ lanes[i], 32 };
+      for (unsigned lane = 0; lane < step->num_lanes; lane++) {
+         float value = operand(step, i, lane) * scale;
+         value = is_approximate(step, lane) ? shake(noise, value, value) : check_blur(noise, value);
+         lanes[i][lane] = gir_float_bits(value);
+         if (isnan(value) || isnan(fit(noise, operand(step, i, lane))) ||
+             inner_step_overflows(noise, step, lane))
+            mark_lane(step, lane);
+      }
    }
+   gir_eval_alu(op, step->num_lanes, blurred, instr->bit_size, step->result);
+}
+
+void check_blur_step(struct check_noise *noise, struct gir_float_step *step)
+{
+   const struct gir_instr *instr = step->instr;
+   bool is_derivative = gir_op_has(instr->op, GIR_DERIVATIVE);
+   bool reads_floats = gir_op_infos[instr->op].src_types[0] == GIR_FLOAT;
+
+   for (unsigned lane = 0; lane < instr->num_components; lane++)
+      step->undefined |= (unsigned)is_outside_domain(step, lane) << lane;
+
+   /* Constants, uniforms and varyings are fp32, so only fp16 changes them as they are read. */
+   if (reads_floats && !is_derivative &&
+       (noise->precision == CHECK_FP16 || has_inner_steps(instr->op)))
+      recompute(noise, step);
+
+   for (unsigned lane = 0; (is_derivative || rounds(instr->op)) && lane < instr->num_components;
+        lane++) {
+      float value = (float)gir_lane_as_float(step->result[lane], instr->bit_size);
+      if (noise->flushes)
+         value -= flushed_products(noise, step, lanes_behind(step, lane));
+
+      float cancelled = cancelled_terms(noise, step, lane);
+      value = cancelled || is_approximate(step, lane)
+                 ? shake(noise, value, fabsf(value) + cancelled)
+                 : check_blur(noise, value);
+      step->result[lane] = gir_lane_from_float(value, instr->bit_size);
+   }
+   check_mark_non_finite(step);
+}
+
+void check_mark_non_finite(struct gir_float_step *step)
+{
+   const struct gir_instr *instr = step->instr;
+   if (gir_op_infos[instr->op].result_type != GIR_FLOAT)
+      return;
+   for (unsigned lane = 0; lane < instr->num_components; lane++)
+      step->undefined |= (unsigned)!isfinite(gir_lane_as_float(step->result[lane], instr->bit_size))
+                         << lane;
 }

@@ -9,18 +9,21 @@
 
 struct check_noise {
    enum check_precision precision;
-   float size; /* relative; 0 rounds to the nearest instead */
+   float size;   /* relative; 0 only rounds to the nearest */
+   bool flushes; /* what underflows inside an operation */
    struct check_random random;
 };
 
-/* Later attempts are noisier, up to a few units in the last place. */
+/* Attempts differ in their size, up to a few units in the last place. */
 struct check_noise check_make_noise(enum check_precision precision, unsigned attempt,
                                     uint64_t seed);
 
 /* The value as a register might hold it. */
 float check_blur(struct check_noise *noise, float value);
 
+/* Also marks what GLSL leaves undefined though C does not, such as pow(-3, 2). Shaders rely on
+ * these, so a GPU may well agree with the plain run, but it need not. */
 void check_blur_step(struct check_noise *noise, struct gir_float_step *step);
 
-/* Marks the results that are not finite, or that GLSL leaves undefined. */
-void check_mark_undefined(struct gir_float_step *step);
+/* Marks the results that are not finite as undefined. */
+void check_mark_non_finite(struct gir_float_step *step);

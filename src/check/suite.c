@@ -83,6 +83,7 @@ enum check_verdict check_build_suite(struct check_suite *suite, struct check_mac
 
       for (unsigned i = 0; i < CHECK_OUTPUT_COUNT; i++)
          progress.confirmed[i] += finding.confirmed[i];
+
       weakest = weakest_output(suite, progress.confirmed);
       if (finding.confirmed[weakest_output(suite, finding.confirmed)])
          *GIR_PUSH(shader->arena, progress.good_styles) = trial->scene.style;

@@ -39,14 +39,14 @@ void check_texel(const struct check_textures *textures, const struct check_profi
 }
 
 /* GL allows the largest component to stand for the gradients' length. */
-float check_implicit_level(const struct check_texture_unit *unit, const float ddx[3],
-                           const float ddy[3])
+float check_implicit_level(const struct check_profile *profile, enum gir_tex_dim dim,
+                           const float ddx[3], const float ddy[3])
 {
-   if (!unit->has_gradients)
+   if (!profile->has_gradients)
       return USUAL_LEVEL;
 
    float length = SMALLEST_GRADIENT;
-   for (unsigned i = 0; i < gir_dim_components(unit->dim); i++)
+   for (unsigned i = 0; i < gir_dim_components(dim); i++)
       length = fmaxf(length, fmaxf(fabsf(ddx[i]), fabsf(ddy[i])));
    return (float)log2((double)length);
 }

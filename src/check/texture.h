@@ -16,7 +16,7 @@ void check_texel(const struct check_textures *textures, const struct check_profi
                  uint32_t unit, const float coord[3], float level, float texel[4]);
 
 /* The level that a lookup finds by itself, from the gradients of its coordinate. Any GPU would take
- * it from the same coordinates, so it is a constant, unless the unit also has lookups that give
+ * it from the same coordinates, so it is a constant, unless the shader also has lookups that give
  * their own gradients. */
-float check_implicit_level(const struct check_texture_unit *unit, const float ddx[3],
-                           const float ddy[3]);
+float check_implicit_level(const struct check_profile *profile, enum gir_tex_dim dim,
+                           const float ddx[3], const float ddy[3]);

@@ -3,8 +3,14 @@
 #include <math.h>
 
 enum {
-   /* A difference is wrong once this many noisy runs have failed to come near it. */
-   MAX_NOISY_RUNS = 128,
+   /* A difference is wrong once this many noisy runs have failed to come near it. Where rounding
+    * decides results, the model's is just one more draw, and may be a rare one. */
+   MAX_NOISY_RUNS = 4096,
+
+   /* Fewer will do if the whole quad answers to noise, but by a tiny part of the difference. */
+   CALM_NOISY_RUNS = 64,
+   CALM_RATIO = 256,
+
    MODEL_STEPS_PER_IR_STEP = 8,
 };
 
@@ -55,11 +61,14 @@ static float distance(float expected, float actual, enum check_output output)
    return fabsf(actual - expected);
 }
 
+/* Returns false once it is time to give up on explaining `difference`. */
 static bool widen_envelope(const struct check_bench *bench, struct check_trial *trial,
-                           enum check_precision precision)
+                           enum check_precision precision, float difference)
 {
    struct check_envelope *envelope = &trial->envelopes[precision];
-   if (envelope->num_runs == MAX_NOISY_RUNS)
+   bool calm =
+      precision == CHECK_FP32 && envelope->widest > 0 && envelope->widest * CALM_RATIO < difference;
+   if (envelope->num_runs >= (calm ? CALM_NOISY_RUNS : MAX_NOISY_RUNS))
       return false;
 
    struct check_noise noise =
@@ -70,8 +79,12 @@ static bool widen_envelope(const struct check_bench *bench, struct check_trial *
       for (unsigned i = 0; i < CHECK_OUTPUT_COUNT; i++) {
          float expected = trial->expected.values[pixel][i], value = noisy.values[pixel][i];
          float *slack = &envelope->slack[pixel][i];
+         /* A value that can lose all its digits is near a pole, and can be anything. */
          if (!isnan(expected))
-            *slack = isnan(value) ? INFINITY : fmaxf(*slack, MARGIN * fabsf(value - expected));
+            *slack = fabsf(value - expected) <= fmaxf(fabsf(expected), 1)
+                        ? fmaxf(*slack, MARGIN * fabsf(value - expected))
+                        : INFINITY;
+         envelope->widest = fmaxf(envelope->widest, *slack);
       }
    }
    return true;
@@ -110,7 +123,7 @@ static struct check_finding judge_fault(const struct check_bench *bench, struct 
    do {
       if (is_partly_undefined(bench, trial, precision))
          return (struct check_finding){ 0 };
-   } while (widen_envelope(bench, trial, precision));
+   } while (widen_envelope(bench, trial, precision, INFINITY));
 
    gir_text_append(&diag->log, fault->log.chars.items, fault->log.chars.count);
    gir_fail(diag, gir_place_of(bench->reference.shader, 0), GALLITE_ERROR_INTERNAL,
@@ -129,11 +142,12 @@ static bool judge_value(const struct check_bench *bench, struct check_trial *tri
    float difference = distance(expected, actual, output);
    const float *slack = &trial->envelopes[precision].slack[pixel][output];
    while (difference > tolerance + *slack) {
-      if (!widen_envelope(bench, trial, precision))
+      if (!widen_envelope(bench, trial, precision, difference))
          return false;
    }
-   finding->confirmed[output] +=
-      difference <= tolerance || *slack <= MAX_CONFIRMING_SLACK * fmaxf(fabsf(expected), 1);
+   if (difference <= tolerance || *slack <= MAX_CONFIRMING_SLACK * fmaxf(fabsf(expected), 1))
+      finding->confirmed[output]++;
+
    return true;
 }
 

@@ -17,6 +17,7 @@ struct check_bench {
  * differences need explaining, and are kept for the next machine. */
 struct check_envelope {
    float slack[GIR_QUAD][CHECK_OUTPUT_COUNT];
+   float widest;
    unsigned num_runs;
 };
 
