@@ -15,6 +15,7 @@ struct scope {
    unsigned num_variables, num_values, depth;
    const struct counter *loop; /* the innermost, or NULL */
    bool may_continue;
+   struct gir_src tested; /* by the innermost `if`; or GIR_NO_SRC */
 };
 
 struct generator {
@@ -305,6 +306,21 @@ static void loop(struct generator *g)
    g->scope = outer;
 }
 
+static void branch(struct generator *g)
+{
+   struct gir_src outer = g->scope.tested;
+   if (!outer.def || !one_in(g, 6))
+      g->scope.tested = condition(g, 1);
+
+   gir_push_if(&g->b, g->scope.tested);
+   block(g, true);
+   gir_push_else(&g->b);
+   if (one_in(g, 2))
+      block(g, true);
+   gir_pop_if(&g->b);
+   g->scope.tested = outer;
+}
+
 static void jump(struct generator *g)
 {
    const struct counter *counter = g->scope.loop;
@@ -335,12 +351,7 @@ static void statement(struct generator *g)
    } else if (choice < 9) {
       assign(g);
    } else if (choice < 14) {
-      gir_push_if(&g->b, condition(g, 1));
-      block(g, true);
-      gir_push_else(&g->b);
-      if (one_in(g, 2))
-         block(g, true);
-      gir_pop_if(&g->b);
+      branch(g);
    } else {
       loop(g);
    }

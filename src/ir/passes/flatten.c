@@ -15,8 +15,12 @@ struct cost {
    bool discards;
 };
 
+/* What the ifs around some code say about a condition. */
+enum outcome { OPEN, IS_TRUE, IS_FALSE };
+
 /* For an `if` or a `loop`. */
 struct plan {
+   uint8_t outcome; /* enum outcome */
    bool flatten;
    bool breaks, discards;
    bool needs_path; /* something inside takes the condition of its path */
@@ -31,6 +35,7 @@ struct exit {
 struct flattener {
    struct gir_rewriter *rw;
    struct plan *plans; /* by block: for the marker that begins it */
+   uint8_t *outcomes;  /* by def, while measuring: enum outcome */
    uint32_t max_cost;
    bool has_work;
 
@@ -100,18 +105,39 @@ static uint32_t count_selects(const struct gir_rewriter *rw, gir_def marker)
 
 static struct cost measure_body(struct flattener *f, gir_def marker, struct cost *before_break);
 
+static struct cost measure_arm(struct flattener *f, gir_def marker, struct gir_src condition,
+                               enum outcome outcome)
+{
+   uint8_t outer = f->outcomes[condition.def];
+   if (gir_instr(f->rw->old, condition.def)->num_components == 1)
+      f->outcomes[condition.def] = outcome;
+   struct cost cost = measure_body(f, marker, NULL);
+   f->outcomes[condition.def] = outer;
+   return cost;
+}
+
 static struct cost measure_if(struct flattener *f, gir_def marker)
 {
    gir_def otherwise = gir_partner(&f->rw->blocks, marker);
-   struct cost first = measure_body(f, marker, NULL), second = measure_body(f, otherwise, NULL);
+   struct gir_src condition = gir_srcs(f->rw->old, gir_instr(f->rw->old, marker))[0];
+   bool first_stays = gir_falls_through(f->rw->old, &f->rw->blocks, marker);
+   bool second_stays = gir_falls_through(f->rw->old, &f->rw->blocks, otherwise);
+   struct plan *plan = plan_of(f, marker);
+
+   /* An inlined function often repeats a test of its caller. */
+   if (f->outcomes[condition.def] != OPEN && first_stays && second_stays) {
+      plan->outcome = f->outcomes[condition.def];
+      f->has_work = true;
+      return measure_body(f, plan->outcome == IS_TRUE ? marker : otherwise, NULL);
+   }
+
+   struct cost first = measure_arm(f, marker, condition, IS_TRUE);
+   struct cost second = measure_arm(f, otherwise, condition, IS_FALSE);
    uint32_t selects = count_selects(f->rw, gir_partner(&f->rw->blocks, otherwise));
    struct cost cost = { selects, selects };
    add_cost(&cost, first);
    add_cost(&cost, second);
 
-   bool first_stays = gir_falls_through(f->rw->old, &f->rw->blocks, marker),
-        second_stays = gir_falls_through(f->rw->old, &f->rw->blocks, otherwise);
-   struct plan *plan = plan_of(f, marker);
    plan->flatten = first_stays && second_stays && cost.keeping_jumps <= f->max_cost;
    plan->breaks = cost.breaks;
    plan->discards = cost.discards;
@@ -268,7 +294,9 @@ static bool flatten_cf(struct flattener *f, gir_def def, const struct gir_instr 
 
    struct gir_src condition = gir_rewrite_src(f->rw, gir_srcs(f->rw->old, instr)[0]);
    gir_def loop = gir_block_of(&f->rw->blocks, def)->loop;
-   if (plan->flatten || (plan->breaks && plan_of(f, loop)->flatten))
+   if (plan->outcome != OPEN)
+      gir_rewrite_if(f->rw, def, gir_imm_bool(f->rw->b, plan->outcome == IS_TRUE));
+   else if (plan->flatten || (plan->breaks && plan_of(f, loop)->flatten))
       flatten_if(f, def, condition);
    else if (f->path.num_components)
       guard_jump(f, def, condition);
@@ -329,6 +357,7 @@ bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost)
       return true;
 
    f.plans = GIR_NEW(shader->arena, struct plan, f.rw->blocks.count);
+   f.outcomes = GIR_NEW(shader->arena, uint8_t, f.rw->old->instrs.count);
    measure_body(&f, 0, NULL);
    if (!f.has_work)
       return true;
