@@ -2,6 +2,7 @@
 
 #include "ir/algebra.h"
 #include "ir/builder_scope.h"
+#include "ir/instr_inline.h"
 
 #include <assert.h>
 
@@ -22,8 +23,8 @@ void gir_drop_last_instr(struct gir_impl *impl)
    impl->words.count = last->first_word;
 }
 
-unsigned gir_divergence(const struct gir_impl *impl, const struct gir_instr *instr,
-                        const struct gir_src *srcs)
+GIR_ALWAYS_INLINE unsigned gir_divergence(const struct gir_impl *impl,
+                                          const struct gir_instr *instr, const struct gir_src *srcs)
 {
    if (!instr->num_components)
       return 0;
@@ -37,17 +38,17 @@ unsigned gir_divergence(const struct gir_impl *impl, const struct gir_instr *ins
    return flags & GIR_DIVERGENT;
 }
 
-struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const struct gir_src *srcs,
-                         const uint32_t *words)
+static GIR_ALWAYS_INLINE struct gir_src build(struct gir_builder *b, struct gir_instr instr,
+                                              const struct gir_src *srcs, const uint32_t *words)
 {
    if (b->unreachable)
       return gir_undef(instr.num_components, instr.bit_size);
 
    instr.loc = b->loc;
    instr.flags = (instr.flags & ~GIR_DIVERGENT) | gir_divergence(b->impl, &instr, srcs);
-   gir_def def = gir_impl_append(b->shader->arena, b->impl, instr, srcs, words);
+   gir_def def = gir_append_inline(b->shader->arena, b->impl, instr, srcs, words);
 
-   if (b->optimize && gir_instr_can_cse(&instr)) {
+   if (b->optimize && (instr.type == GIR_INSTR_ALU || gir_instr_can_cse(&instr))) {
       struct gir_instr_set *set = instr.type == GIR_INSTR_CONST ? &b->constants : &b->visible;
       gir_def equal = gir_instr_set_add(set, b->shader->arena, b->impl, def);
       if (equal != def)
@@ -55,6 +56,12 @@ struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const st
       def = equal;
    }
    return gir_make_src(def, instr.num_components, instr.bit_size);
+}
+
+struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const struct gir_src *srcs,
+                         const uint32_t *words)
+{
+   return build(b, instr, srcs, words);
 }
 
 struct gir_src gir_build_const(struct gir_builder *b, const uint64_t *lanes,
@@ -198,67 +205,73 @@ static inline struct gir_src canonical_src(struct gir_builder *b, struct gir_src
 }
 
 /* Undefs count as 0. */
-static struct gir_src fold(struct gir_builder *b, const struct gir_instr *instr,
+static struct gir_src fold(struct gir_builder *b, enum gir_op op, unsigned bit_size,
                            const struct gir_src *srcs)
 {
    uint64_t lanes[GIR_MAX_ALU_SRCS][GIR_MAX_COMPONENTS], result[GIR_MAX_COMPONENTS];
    struct gir_operand operands[GIR_MAX_ALU_SRCS];
-   for (unsigned i = 0; i < instr->num_srcs; i++) {
+   for (unsigned i = 0; i < gir_op_infos[op].num_srcs; i++) {
       operands[i] = (struct gir_operand){ lanes[i], srcs[i].bit_size };
       for (unsigned lane = 0; lane < srcs[i].num_components; lane++)
          lanes[i][lane] = srcs[i].def == GIR_UNDEF ? 0 : gir_const_bits(b->impl, srcs[i], lane);
    }
-   gir_eval_alu(instr->op, srcs[0].num_components, operands, instr->bit_size, result);
-   return gir_build_const(b, result, instr->num_components, instr->bit_size);
+   gir_eval_alu(op, srcs[0].num_components, operands, bit_size, result);
+   return gir_build_const(b, result, gir_op_has(op, GIR_REDUCES) ? 1 : srcs[0].num_components,
+                          bit_size);
 }
 
-static struct gir_src optimize_alu(struct gir_builder *b, struct gir_instr instr,
-                                   struct gir_src *srcs)
+/* Returns a result that needs no `op`, or GIR_NO_SRC with the sources in canonical form. */
+static GIR_ALWAYS_INLINE struct gir_src optimize_alu(struct gir_builder *b, enum gir_op op,
+                                                     unsigned bit_size, struct gir_src *srcs,
+                                                     unsigned num_srcs)
 {
-   bool all_constant = true, all_splats = instr.num_components > 1;
-   for (unsigned i = 0; i < instr.num_srcs; i++) {
+   unsigned width = srcs[0].num_components;
+   bool all_constant = true, all_splats = width > 1 && !gir_op_has(op, GIR_REDUCES);
+   for (unsigned i = 0; i < num_srcs; i++) {
       srcs[i] = canonical_src(b, srcs[i]);
-      all_constant &= srcs[i].def == GIR_UNDEF || gir_is_const(b->impl, srcs[i]);
+      all_constant = all_constant && (srcs[i].def == GIR_UNDEF || gir_is_const(b->impl, srcs[i]));
       all_splats = all_splats && gir_is_splat(srcs[i]);
    }
    if (all_constant)
-      return fold(b, &instr, srcs);
+      return fold(b, op, bit_size, srcs);
 
    if (all_splats) {
-      unsigned width = instr.num_components;
-      for (unsigned i = 0; i < instr.num_srcs; i++)
+      for (unsigned i = 0; i < num_srcs; i++)
          srcs[i] = gir_channel(srcs[i], 0);
-      instr.num_components = 1;
-      return gir_splat(optimize_alu(b, instr, srcs), width);
+      return gir_splat(gir_build_alu(b, op, bit_size, srcs), width);
    }
 
-   if (gir_op_has(instr.op, GIR_COMMUTES) && gir_is_const(b->impl, srcs[0])) {
+   if (num_srcs > 1 && gir_is_const(b->impl, srcs[0]) && gir_op_has(op, GIR_COMMUTES)) {
       struct gir_src constant = srcs[0];
       srcs[0] = srcs[1];
       srcs[1] = constant;
    }
-   struct gir_src simpler = gir_simplify(b, instr.op, instr.bit_size, srcs);
-   return simpler.num_components ? simpler : gir_build(b, instr, srcs, NULL);
+   return gir_simplify(b, op, bit_size, srcs);
 }
 
-struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit_size,
-                             const struct gir_src *srcs)
+static GIR_ALWAYS_INLINE struct gir_src build_alu(struct gir_builder *b, enum gir_op op,
+                                                  unsigned bit_size, const struct gir_src *srcs,
+                                                  unsigned num_srcs)
 {
    const struct gir_op_info *info = &gir_op_infos[op];
-   assert(op != GIR_OP_vec);
-
-   unsigned width = 1;
-   for (unsigned i = 0; i < info->num_srcs; i++)
+   unsigned width = srcs[0].num_components;
+   for (unsigned i = 1; i < num_srcs; i++)
       width = GIR_MAX(width, srcs[i].num_components);
 
    struct gir_src wide[GIR_MAX_ALU_SRCS] = { 0 };
-   for (unsigned i = 0; i < info->num_srcs; i++)
+   for (unsigned i = 0; i < num_srcs; i++)
       wide[i] = srcs[i].num_components == width ? srcs[i] : repeat_lane(b, srcs[i], width);
 
    if (info->result_type == GIR_BOOL)
       bit_size = 1;
    else if (!(info->properties & GIR_CONVERTS))
-      bit_size = srcs[info->src_types[0] == GIR_BOOL].bit_size;
+      bit_size = wide[info->src_types[0] == GIR_BOOL].bit_size;
+
+   if (b->optimize && !b->unreachable) {
+      struct gir_src simpler = optimize_alu(b, op, bit_size, wide, num_srcs);
+      if (simpler.num_components)
+         return simpler;
+   }
 
    struct gir_instr instr = {
       .type = GIR_INSTR_ALU,
@@ -266,10 +279,21 @@ struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit
       .num_components = info->properties & GIR_REDUCES ? 1 : width,
       .bit_size = bit_size,
       .flags = b->alu_flags,
-      .num_srcs = info->num_srcs,
+      .num_srcs = num_srcs,
    };
-   return b->optimize && !b->unreachable ? optimize_alu(b, instr, wide)
-                                         : gir_build(b, instr, wide, NULL);
+   return build(b, instr, wide, NULL);
+}
+
+/* This is the compiler's hottest path, and a constant source count unrolls all of it. */
+struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit_size,
+                             const struct gir_src *srcs)
+{
+   assert(op != GIR_OP_vec);
+   switch (gir_op_infos[op].num_srcs) {
+   case 1: return build_alu(b, op, bit_size, srcs, 1);
+   case 2: return build_alu(b, op, bit_size, srcs, 2);
+   default: return build_alu(b, op, bit_size, srcs, GIR_MAX_ALU_SRCS);
+   }
 }
 
 struct gir_src gir_build_intrinsic(struct gir_builder *b, enum gir_intrinsic op,

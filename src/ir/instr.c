@@ -1,6 +1,6 @@
 #include "ir/instr.h"
 
-#include "ir/intrinsic.h"
+#include "ir/instr_inline.h"
 
 struct gir_impl *gir_impl_create(struct gir_arena *arena, uint32_t expected_instrs)
 {
@@ -18,36 +18,11 @@ struct gir_impl *gir_impl_create(struct gir_arena *arena, uint32_t expected_inst
 
 uint32_t gir_instr_content(const struct gir_instr *instr, const struct gir_src *srcs)
 {
-   uint32_t content = 1u << instr->type;
-   if (instr->bit_size == 1)
-      content |= GIR_CONTAINS_BOOLEANS;
-   if (instr->type == GIR_INSTR_ALU && gir_op_infos[instr->op].uses_integers &&
-       (instr->bit_size > 1 || (instr->num_srcs && srcs[0].bit_size > 1)))
-      content |= GIR_CONTAINS_INTEGERS;
-   if (gir_is_intrinsic(instr, GIR_INTRINSIC_load_uniform_indirect) ||
-       (instr->type == GIR_INSTR_TEX && instr->num_srcs > 1))
-      content |= GIR_CONTAINS_INTEGERS;
-   if (gir_is_cf(instr, GIR_CF_ENDLOOP))
-      content |= GIR_CONTAINS_LOOP;
-   return content;
+   return gir_content_inline(instr, srcs);
 }
 
 gir_def gir_impl_append(struct gir_arena *arena, struct gir_impl *impl, struct gir_instr instr,
                         const struct gir_src *srcs, const uint32_t *words)
 {
-   GIR_RESERVE(arena, impl->srcs, instr.num_srcs);
-   instr.first_src = impl->srcs.count;
-   impl->srcs.count += instr.num_srcs;
-   for (unsigned i = 0; i < instr.num_srcs; i++)
-      gir_srcs(impl, &instr)[i] = srcs[i];
-
-   GIR_RESERVE(arena, impl->words, instr.num_words);
-   instr.first_word = impl->words.count;
-   impl->words.count += instr.num_words;
-   for (unsigned i = 0; i < instr.num_words; i++)
-      gir_words(impl, &instr)[i] = words[i];
-
-   impl->contains |= gir_instr_content(&instr, srcs);
-   *GIR_PUSH(arena, impl->instrs) = instr;
-   return impl->instrs.count - 1;
+   return gir_append_inline(arena, impl, instr, srcs, words);
 }

@@ -33,7 +33,7 @@ static inline struct key key_of(const struct gir_impl *impl, gir_def def)
    };
 }
 
-static uint32_t hash_key(struct key key)
+static GIR_ALWAYS_INLINE uint32_t hash_key(struct key key)
 {
    uint64_t hash = key.header;
    if (key.srcs_size)
@@ -43,7 +43,7 @@ static uint32_t hash_key(struct key key)
    return hash ^ hash >> 32;
 }
 
-static bool keys_equal(struct key a, struct key b)
+static GIR_ALWAYS_INLINE bool keys_equal(struct key a, struct key b)
 {
    return a.header == b.header && memcmp(a.srcs, b.srcs, a.srcs_size) == 0 &&
           memcmp(a.words, b.words, a.words_size) == 0;
@@ -86,7 +86,7 @@ static void link_entry(struct gir_instr_set *set, uint32_t index)
    *bucket = index + 1;
 }
 
-static void grow(struct gir_instr_set *set, struct gir_arena *arena)
+__attribute__((noinline)) static void grow(struct gir_instr_set *set, struct gir_arena *arena)
 {
    enum { FIRST_SIZE = 64, GROWTH = 4 };
    uint32_t size = set->buckets ? GROWTH * (set->bucket_mask + 1) : FIRST_SIZE;
@@ -97,14 +97,9 @@ static void grow(struct gir_instr_set *set, struct gir_arena *arena)
       link_entry(set, index);
 }
 
-gir_def gir_instr_set_add(struct gir_instr_set *set, struct gir_arena *arena, struct gir_impl *impl,
-                          gir_def def)
+static GIR_ALWAYS_INLINE gir_def add_key(struct gir_instr_set *set, struct gir_impl *impl,
+                                         gir_def def, struct key key)
 {
-   if (set->entries.count >= set->bucket_mask)
-      grow(set, arena);
-
-   order_operands(impl, gir_instr(impl, def));
-   struct key key = key_of(impl, def);
    uint32_t hash = hash_key(key);
 
    for (uint32_t link = set->buckets[hash & set->bucket_mask]; link;) {
@@ -119,6 +114,22 @@ gir_def gir_instr_set_add(struct gir_instr_set *set, struct gir_arena *arena, st
    set->entries.items[set->entries.count] = (struct gir_instr_set_entry){ hash, def };
    link_entry(set, set->entries.count++);
    return def;
+}
+
+/* Flattened, so that the hash is specialised for the commonest size of key. */
+__attribute__((flatten)) gir_def gir_instr_set_add(struct gir_instr_set *set,
+                                                   struct gir_arena *arena, struct gir_impl *impl,
+                                                   gir_def def)
+{
+   if (set->entries.count >= set->bucket_mask)
+      grow(set, arena);
+
+   order_operands(impl, gir_instr(impl, def));
+   struct key key = key_of(impl, def);
+   if (key.srcs_size == 2 * sizeof(struct gir_src) && !key.words_size)
+      return add_key(set, impl, def,
+                     (struct key){ key.header, key.srcs, key.words, 2 * sizeof(struct gir_src) });
+   return add_key(set, impl, def, key);
 }
 
 void gir_instr_set_truncate(struct gir_instr_set *set, uint32_t count)
