@@ -319,9 +319,11 @@ static gir_def append(struct line *line)
    const struct gir_src *srcs = line->srcs.items;
    instr->num_srcs = line->srcs.count;
    instr->num_components = line->shape.num_components;
-   instr->bit_size = line->shape.bit_size;
-   if (!instr->num_components)
-      gir_infer_shape(line->p->shader, body->function, body->draft, instr, srcs, line->words);
+   gir_infer_shape(line->p->shader, body->function, body->draft, instr, srcs, line->words);
+   if (line->shape.bit_size)
+      instr->bit_size = line->shape.bit_size;
+   if (line->shape.num_components > 1)
+      instr->num_components = line->shape.num_components;
    if (!line->convergent)
       instr->flags |=
          instr->type == GIR_INSTR_PHI ? GIR_DIVERGENT : gir_divergence(body->draft, instr, srcs);
