@@ -63,6 +63,7 @@ const char *api_origin_name(const struct gir_shader *shader, struct v4_origin or
    case V4_UNUSED: return NULL;
    case V4_LITERAL: gir_text_printf(&name, "%.9g", gir_bits_float(origin.value)); break;
    case V4_PREAMBLE: print_slot_lane(&name, "preamble", origin.value); break;
+   case V4_DRIVER: print_slot_lane(&name, "driver", origin.value); break;
    case V4_INPUT: print_variable_lane(&name, shader, GIR_MODE_INPUT, origin.value); break;
    case V4_UNIFORM: print_variable_lane(&name, shader, GIR_MODE_UNIFORM, origin.value); break;
    case V4_INT_UNIFORM:

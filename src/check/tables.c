@@ -28,7 +28,8 @@ static float fetch(const struct sources *sources, struct v4_origin origin)
    const uint32_t *word = slot < slots.count ? &slots.words[origin.value] : NULL;
 
    switch (origin.kind) {
-   case V4_UNUSED: break;
+   case V4_UNUSED:
+   case V4_DRIVER: break;
    case V4_LITERAL: return gir_bits_float(origin.value);
    case V4_INPUT:
    case V4_UNIFORM: return word ? gir_bits_float(*word) : NAN;
