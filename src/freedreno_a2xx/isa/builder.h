@@ -8,10 +8,6 @@
 #include "freedreno_a2xx/isa/isa.h"
 #include "util/arena.h"
 
-struct a2xx_slot {
-   uint32_t words[A2XX_SLOT_WORDS];
-};
-
 /* Start with `{ .arena = arena }`. */
 struct a2xx_builder {
    struct gir_arena *arena;

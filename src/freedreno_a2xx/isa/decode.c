@@ -11,14 +11,8 @@ struct a2xx_alu a2xx_decode_alu(const uint32_t slot[A2XX_SLOT_WORDS])
    struct a2xx_alu out = { 0 };
    A2XX_ALU_FIELDS(GET, GET_FIXED)
 
-   for (struct a2xx_src *src = out.src; src < out.src + 3; src++) {
-      src->swizzle = a2xx_add_lanes(src->swizzle, A2XX_SWIZZLE_XYZW);
-      if (src->is_reg) {
-         src->abs = src->index & A2XX_OPERAND_ABS;
-         src->relative = src->index & A2XX_OPERAND_RELATIVE;
-         src->index %= A2XX_REG_COUNT;
-      }
-   }
+   for (unsigned i = 0; i < 3; i++)
+      out.src[i] = a2xx_unpack_src(out.src[i]);
    return out;
 }
 

@@ -11,12 +11,8 @@ void a2xx_encode_alu(const struct a2xx_alu *alu, uint32_t slot[A2XX_SLOT_WORDS])
 {
    struct a2xx_alu raw = *alu, *in = &raw;
 #pragma GCC unroll 3
-   for (unsigned i = 0; i < 3; i++) {
-      struct a2xx_src *src = &raw.src[i];
-      assert(src->is_reg ? src->index < A2XX_REG_COUNT : !src->abs && !src->relative);
-      src->index |= src->abs * A2XX_OPERAND_ABS | src->relative * A2XX_OPERAND_RELATIVE;
-      src->swizzle = a2xx_add_lanes(src->swizzle, A2XX_MINUS_XYZW);
-   }
+   for (unsigned i = 0; i < 3; i++)
+      raw.src[i] = a2xx_pack_src(alu->src[i]);
 
    uint32_t bits[A2XX_SLOT_WORDS] = { 0 };
    A2XX_ALU_FIELDS(PUT, PUT_FIXED)

@@ -79,6 +79,41 @@ enum { A2XX_OPERAND_RELATIVE = 1 << 6, A2XX_OPERAND_ABS = 1 << 7 };
 #define A2XX_CF_LAYOUTS(L) L(BARE) L(EXEC) L(LOOP) L(JUMP) L(ALLOC)
 /* clang-format on */
 
+/* The first are those of enum a2xx_cf_form. */
+enum a2xx_layout {
+   A2XX_LAYOUT_ALU = A2XX_FORM_ALLOC + 1,
+   A2XX_LAYOUT_VERTEX,
+   A2XX_LAYOUT_TEXTURE,
+   A2XX_LAYOUT_COUNT
+};
+
+/* One row, for code that walks the table. */
+struct a2xx_field {
+   const char *member;
+   struct gir_field bits;
+   uint32_t proven_value;
+   enum a2xx_feature feature; /* NONE if the field is not fixed */
+};
+
+/* Each list ends with a row that has no member. */
+extern const struct a2xx_field *const a2xx_layout_fields[A2XX_LAYOUT_COUNT];
+
+#define a2xx_for_each_field(field, layout) \
+   for (const struct a2xx_field *field = a2xx_layout_fields[layout]; field->member; field++)
+
+/* In text: the member, less its `vertex.` or `texture.`. */
+const char *a2xx_field_name(const struct a2xx_field *field, enum a2xx_layout layout);
+
+static inline enum a2xx_layout a2xx_cf_layout(const struct a2xx_cf *cf)
+{
+   return (enum a2xx_layout)a2xx_cf_form(cf);
+}
+
+static inline enum a2xx_layout a2xx_fetch_layout(const struct a2xx_fetch *fetch)
+{
+   return fetch->op == A2XX_FETCH_VERTEX ? A2XX_LAYOUT_VERTEX : A2XX_LAYOUT_TEXTURE;
+}
+
 /* Adds two swizzles lane by lane, modulo 4. */
 static inline uint8_t a2xx_add_lanes(unsigned a, unsigned b)
 {
@@ -87,6 +122,26 @@ static inline uint8_t a2xx_add_lanes(unsigned a, unsigned b)
 
 /* Adding this undoes adding A2XX_SWIZZLE_XYZW. */
 #define A2XX_MINUS_XYZW 0x6c
+
+/* A source as its fields hold it, and back. */
+static inline struct a2xx_src a2xx_pack_src(struct a2xx_src src)
+{
+   assert(src.is_reg ? src.index < A2XX_REG_COUNT : !src.abs && !src.relative);
+   src.index |= src.abs * A2XX_OPERAND_ABS | src.relative * A2XX_OPERAND_RELATIVE;
+   src.swizzle = a2xx_add_lanes(src.swizzle, A2XX_MINUS_XYZW);
+   return src;
+}
+
+static inline struct a2xx_src a2xx_unpack_src(struct a2xx_src src)
+{
+   src.swizzle = a2xx_add_lanes(src.swizzle, A2XX_SWIZZLE_XYZW);
+   if (src.is_reg) {
+      src.abs = src.index & A2XX_OPERAND_ABS;
+      src.relative = src.index & A2XX_OPERAND_RELATIVE;
+      src.index %= A2XX_REG_COUNT;
+   }
+   return src;
+}
 
 /* Copies control-flow instruction `index` into the program at `words`, where it is still zero. */
 static inline void a2xx_put_cf_bits(uint32_t *words, uint32_t index, const uint32_t bits[2])

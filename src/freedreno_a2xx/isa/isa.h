@@ -16,10 +16,16 @@
 #define A2XX_CONSTANT_COUNT 256 /* that a stage can name */
 #define A2XX_CONSTANT_STORE 512 /* for both stages together */
 #define A2XX_PROVEN_CONSTANTS 64
+#define A2XX_BOOL_CONSTANTS 256
+#define A2XX_LOOP_CONSTANTS 32
 #define A2XX_PARAMETER_COUNT 16
 #define A2XX_FETCH_SLOTS 32
 #define A2XX_BUFFERS_PER_SLOT 3
 #define A2XX_SWIZZLE_XYZW 0xe4
+
+struct a2xx_slot {
+   uint32_t words[A2XX_SLOT_WORDS];
+};
 
 enum a2xx_stage { A2XX_STAGE_VERTEX, A2XX_STAGE_PIXEL };
 
@@ -59,6 +65,34 @@ struct a2xx_cf {
 static inline enum a2xx_cf_form a2xx_cf_form(const struct a2xx_cf *cf)
 {
    return a2xx_cf_ops[cf->op].form;
+}
+
+static inline bool a2xx_has_target(const struct a2xx_cf *cf)
+{
+   return a2xx_cf_form(cf) == A2XX_FORM_JUMP || a2xx_cf_form(cf) == A2XX_FORM_LOOP;
+}
+
+/* What decides whether a clause runs, or a jump is taken. */
+enum a2xx_test { A2XX_TEST_NOTHING, A2XX_TEST_PREDICATE, A2XX_TEST_BOOL };
+
+static inline enum a2xx_test a2xx_clause_test(enum a2xx_cf_op op)
+{
+   if (op == A2XX_CF_EXEC || op == A2XX_CF_EXEC_END)
+      return A2XX_TEST_NOTHING;
+   return op == A2XX_CF_PRED_EXEC || op == A2XX_CF_PRED_EXEC_END ? A2XX_TEST_PREDICATE
+                                                                 : A2XX_TEST_BOOL;
+}
+
+static inline enum a2xx_test a2xx_jump_test(const struct a2xx_cf *jump)
+{
+   return jump->force ? A2XX_TEST_NOTHING : jump->predicated ? A2XX_TEST_PREDICATE : A2XX_TEST_BOOL;
+}
+
+/* Whether the program ends once the clause has run. */
+static inline bool a2xx_clause_ends(enum a2xx_cf_op op)
+{
+   return op == A2XX_CF_EXEC_END || op == A2XX_CF_BOOL_EXEC_END || op == A2XX_CF_PRED_EXEC_END ||
+          op == A2XX_CF_CLEAN_EXEC_END;
 }
 
 static inline unsigned a2xx_sequence_of(const struct a2xx_cf *clause, unsigned index)
@@ -140,6 +174,35 @@ static inline void a2xx_set_addressing(struct a2xx_alu *alu, enum a2xx_addressin
       addressing == A2XX_BY_ADDRESS_REGISTER || addressing == A2XX_BY_LOOP_INDEX;
 }
 
+/* Source `index` must be a constant. */
+enum a2xx_addressing a2xx_addressing_of(const struct a2xx_alu *alu, unsigned index);
+/* Which of `const_rel` it obeys. */
+unsigned a2xx_const_rel_of(const struct a2xx_alu *alu, unsigned index);
+
+/* The _CONST forms spread a constant's lane and a register's over source 3 and the opcode. */
+struct a2xx_const_form {
+   struct a2xx_src constant, reg; /* replicated, and negated together */
+};
+
+static inline bool a2xx_is_const_form(enum a2xx_scalar_op op)
+{
+   return op >= A2XX_SOP_MUL_CONST_0 && op <= A2XX_SOP_SUB_CONST_1;
+}
+
+struct a2xx_const_form a2xx_get_const_form(const struct a2xx_alu *alu);
+void a2xx_set_const_form(struct a2xx_alu *alu, struct a2xx_const_form form);
+
+/* Whether the half writes or has an effect. An idle scalar half still sets the previous scalar. */
+static inline bool a2xx_vector_works(const struct a2xx_alu *alu)
+{
+   return alu->vector.mask || a2xx_vector_ops[alu->vector.op].effect;
+}
+
+static inline bool a2xx_scalar_works(const struct a2xx_alu *alu)
+{
+   return alu->scalar.mask || a2xx_scalar_ops[alu->scalar.op].effect;
+}
+
 /* Fetch instructions */
 
 /* What a lane of the destination receives: 0 to 3 is a fetched lane. */
@@ -178,6 +241,19 @@ struct a2xx_fetch {
    struct a2xx_vertex_fields vertex;   /* A2XX_FETCH_VERTEX only */
    struct a2xx_texture_fields texture; /* all the others */
 };
+
+static inline bool a2xx_fetch_has_result(enum a2xx_fetch_op op)
+{
+   return op < A2XX_FETCH_SET_LOD;
+}
+
+static inline unsigned a2xx_fetch_mask(const struct a2xx_fetch *fetch)
+{
+   unsigned mask = 0;
+   for (unsigned lane = 0; lane < 4; lane++)
+      mask |= (unsigned)(fetch->select[lane] != A2XX_SELECT_KEEP) << lane;
+   return mask;
+}
 
 /* Fetches with the fixed members set, and every lane of the destination kept. */
 struct a2xx_fetch a2xx_vertex_fetch(void);

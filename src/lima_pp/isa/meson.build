@@ -6,5 +6,4 @@ library_sources += files(
   'encode.c',
   'fields.c',
   'isa.c',
-  'scan.c',
 )

@@ -1,0 +1,4 @@
+library_sources += files(
+  'labels.c',
+  'scan.c',
+)
