@@ -118,6 +118,12 @@ IR_TEST(a_cloned_impl_is_untied_and_its_own)
    assert_ptr_not_equal(copy->words.items, impl->words.items);
 }
 
+/* Outside the arena, so that a sanitizer sees any read past the end. */
+static void *copy_exactly(const void *bytes, size_t size)
+{
+   return memcpy(malloc(size ? size : 1), bytes, size);
+}
+
 /* Whatever is accepted must print, serialize, run and simplify. Returns whether it was. */
 static bool exercise(struct fixture *f, struct gir_shader *shader)
 {
@@ -152,8 +158,7 @@ IR_TEST(mutated_text_is_refused_or_sound)
       default: length = at; break;
       }
 
-      /* An exact fit, so that a sanitizer sees any read past the end. */
-      char *exact = memcpy(malloc(length + !length), chars, length);
+      char *exact = copy_exactly(chars, length);
       struct gir_shader *shader = gir_parse(&f->arena, &f->diag, "t", exact, length);
       free(exact);
       accepted += exercise(f, shader);
@@ -168,7 +173,7 @@ IR_TEST(mutated_words_with_a_right_checksum_are_refused_or_sound)
       uint64_t state = seed;
       struct gir_text bytes = read_sample(f, "girb");
       uint32_t count = bytes.chars.count / sizeof(uint32_t);
-      uint32_t *words = memcpy(malloc(bytes.chars.count), bytes.chars.items, bytes.chars.count);
+      uint32_t *words = copy_exactly(bytes.chars.items, bytes.chars.count);
       uint32_t *word = &words[GIRB_HEADER_WORDS + random_below(&state, count - GIRB_HEADER_WORDS)];
       *word = seed % 4   ? *word ^ 1u << random_below(&state, 32)
               : seed % 8 ? words[random_below(&state, count)]

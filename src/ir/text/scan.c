@@ -212,8 +212,8 @@ unsigned gir_scan_lanes(struct gir_scanner *s, uint8_t lanes[GIR_MAX_COMPONENTS]
 static int hex_digit(const struct gir_scanner *s, size_t offset)
 {
    static const char digits[] = "0123456789abcdef";
-   const char *found = offset < (size_t)(s->end - s->at) ? memchr(digits, s->at[offset], 16) : NULL;
-   return found ? (int)(found - digits) : -1;
+   const char *found = offset < (size_t)(s->end - s->at) ? strchr(digits, s->at[offset]) : NULL;
+   return found && *found ? (int)(found - digits) : -1;
 }
 
 const char *gir_scan_string(struct gir_scanner *s)
