@@ -182,6 +182,13 @@ static void note_directive(struct expander *e, const char *line)
    e->stage->invariant_outputs |= after(line, "# pragma STDGL invariant ( all )") != NULL;
 }
 
+/* #line would put glslang's count out of step with ours. GLSL has always had gl_FragData, and
+ * glslang does not know the extension that it came from. */
+static bool is_hidden(const char *line)
+{
+   return after(line, "# line") || after(line, "# extension GL_ARB_draw_buffers :");
+}
+
 static bool expand_line(struct expander *e, struct gir_place place, const char *line)
 {
    bool is_code = !e->in_comment, opens_comment = ends_in_comment(line, e->in_comment);
@@ -189,8 +196,7 @@ static bool expand_line(struct expander *e, struct gir_place place, const char *
    if (included && !include(e, place, included))
       return false;
 
-   /* #line would put glslang's count out of step with ours. */
-   if (included || (is_code && after(line, "# line")))
+   if (included || (is_code && is_hidden(line)))
       line = opens_comment ? "/*\n" : "\n";
    if (is_code)
       note_directive(e, line);

@@ -93,7 +93,7 @@ static const char *macros_for(const struct attempt *attempt, const struct glsl_u
       if (attempt->remedies & OWN_NOISE)
          gir_text_printf(&preamble, "#define noise%d own_noise%d\n", n, n);
       else if (attempt->remedies & ZERO_NOISE)
-         gir_text_printf(&preamble, "#define noise%d(x) (vec4(0.0).%.*s)\n", n, n, "xyzw");
+         gir_text_printf(&preamble, "#define noise%d(seed) (vec4(0.0).%.*s)\n", n, n, "xyzw");
    }
 
    const struct gir_glsl_options *options = attempt->front->options;

@@ -114,7 +114,11 @@ READER_TEST(encodings_change_nothing)
 READER_TEST(remedies_harm_no_other_shader)
 {
    f->options.default_version = 120;
-   expect_red(f, "a.frag", "void main() { gl_FragColor = 1.0 + noise4(gl_FragCoord.xy); }", 1);
+   expect_red(f, "a.frag",
+              "void main() { gl_FragColor = 1.0 + noise1(gl_Color) + noise4(gl_Color); }", 1);
+   expect_red(f, "a.frag",
+              "#extension GL_ARB_draw_buffers : require\nvoid main() { gl_FragData[0] = vec4(2); }",
+              2);
    expect_red(f, "a.frag",
               "float noise2(float x) { return x; }\n"
               "void main() { gl_FragColor = vec4(noise2(4.0)); }",

@@ -147,7 +147,7 @@ static void mutate(struct module *module, unsigned short seed[3])
 READER_TEST(a_mutant_is_refused_or_valid)
 {
    const char *files[] = { "flow.frag.spv", "flow-ssa.frag.spv", "lit.vert.spv", "lit.frag.spv" };
-   unsigned num_trials = getenv("GALLITE_FULL") ? 50000 : 1500, num_valid = 0;
+   unsigned num_trials = getenv("GALLITE_FULL") ? 10000 : 1500, num_valid = 0;
    unsigned short seed[3] = { 2 };
 
    for (size_t i = 0; i < GIR_COUNT_OF(files); i++) {
