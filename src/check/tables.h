@@ -11,7 +11,8 @@ struct check_driver {
 
 bool check_driver_init(struct check_driver *driver, const struct gallite_program *program);
 
-/* A lane that is unused, or whose origin does not exist, holds a NaN. */
+/* A lane holds a NaN if it is unused, the target's own to fill, or from a place that does not
+ * exist. */
 struct check_tables check_gather(const struct check_driver *driver, const struct check_scene *scene,
                                  struct gir_arena *arena);
 
