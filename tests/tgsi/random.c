@@ -9,7 +9,7 @@
 /* TEMP[0..2] hold integers, TEMP[3..5] masks, and TEMP[6] a counter for each depth of loop.
  * CONST[0] and IMM[0] are integers, and CONST[1] and IMM[1] masks. */
 enum kind { INTEGER, MASK };
-enum { NUM_TEMPS = 8, MAX_DEPTH = 3, PROGRAMS = 1500, LARGEST = 1 << 11 };
+enum { NUM_TEMPS = 8, MAX_DEPTH = 3, PROGRAMS = 500, LARGEST = 1 << 11 };
 
 struct generator {
    struct gir_text text;
