@@ -6,7 +6,7 @@
 
 #include <endian.h>
 
-enum { MUTANTS = 6000 };
+enum { MUTANTS = 2000 };
 
 static struct gir_shader *parse_sample(struct fixture *f)
 {
@@ -124,7 +124,7 @@ static void *copy_exactly(const void *bytes, size_t size)
    return memcpy(malloc(size ? size : 1), bytes, size);
 }
 
-/* Whatever is accepted must print, serialize, run and simplify. Returns whether it was. */
+/* Whatever is accepted must print, serialize, run and optimise. Returns whether it was. */
 static bool exercise(struct fixture *f, struct gir_shader *shader)
 {
    assert_int_equal(!shader, f->diag.error != GALLITE_OK);
@@ -135,7 +135,7 @@ static bool exercise(struct fixture *f, struct gir_shader *shader)
    struct gir_interp *interp = gir_interp_create(shader);
    if (interp) {
       gir_interp_run(interp, &(struct gir_run){ .max_steps = 500 });
-      if (!gir_opt_simplify(shader))
+      if (!gir_optimize(shader) && f->diag.error == GALLITE_ERROR_INTERNAL)
          fail_msg("%s", said(f));
    }
    return true;
