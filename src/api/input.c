@@ -1,7 +1,7 @@
 #include "api/input.h"
 
 #include "api/kind.h"
-
+#include "ir/serialize/serialize.h"
 #include "ir/text/text.h"
 #include "spirv/spirv.h"
 #include "tgsi/tgsi.h"
@@ -114,7 +114,8 @@ static struct gir_shader *read_shader(struct reading *r, const struct input *inp
    case API_SPIRV:
       return gir_read_spirv(r->arena, r->diag, source->bytes, source->size,
                             &(struct gir_spirv_options){ source->name, r->optimize });
-   default: return gir_parse(r->arena, r->diag, source->name, source->bytes, source->size);
+   case API_IR_TEXT: return gir_parse(r->arena, r->diag, source->name, source->bytes, source->size);
+   default: return gir_deserialize(r->arena, r->diag, source->name, source->bytes, source->size);
    }
 }
 

@@ -1,5 +1,6 @@
 #include "api/kind.h"
 
+#include "ir/serialize/format.h"
 #include "spirv/spirv.h"
 
 /* GLSL has one more for each stage. */
@@ -7,10 +8,8 @@ static const struct {
    const char *extension;
    enum api_language language;
 } extensions[] = {
-   { "tgsi", API_TGSI },
-   { "spv", API_SPIRV },
-   { "shader_test", API_SHADER_TEST },
-   { "gir", API_IR_TEXT },
+   { "tgsi", API_TGSI },   { "spv", API_SPIRV },      { "shader_test", API_SHADER_TEST },
+   { "gir", API_IR_TEXT }, { "girb", API_IR_BINARY },
 };
 
 /* How a line can start in one language, and in no other. */
@@ -72,6 +71,8 @@ static enum api_language language_of_bytes(const char *bytes, size_t size)
 {
    if (gir_is_spirv(bytes, size))
       return API_SPIRV;
+   if (size >= sizeof(uint32_t) && memcmp(bytes, &(uint32_t){ GIRB_MAGIC }, sizeof(uint32_t)) == 0)
+      return API_IR_BINARY;
 
    const char *line = skip_preface(bytes, bytes + size);
    for (size_t i = 0; i < GIR_COUNT_OF(signatures); i++) {

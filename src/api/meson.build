@@ -6,6 +6,7 @@ library_sources += files(
   'program.c',
   'request.c',
   'target.c',
+  'target_ir.c',
   'target_mali400.c',
 )
 

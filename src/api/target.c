@@ -1,6 +1,6 @@
 #include "api/target.h"
 
-static const struct api_target *const targets[] = { &api_target_mali400 };
+static const struct api_target *const targets[] = { &api_target_mali400, &api_target_ir };
 
 const struct api_target *api_find_target(const char *name)
 {

@@ -2,10 +2,10 @@
  * from the original, which no pass has touched. */
 #include "check/profile.h"
 
+#include "ir/clone.h"
 #include "ir/intrinsic.h"
 #include "ir/passes/passes.h"
 #include "ir/src.h"
-#include "ir/text/text.h"
 
 #include <math.h>
 
@@ -190,9 +190,8 @@ bool check_find_profile(const struct gir_shader *shader, const struct gir_interp
 {
    *profile = (struct check_profile){ gir_interp_num_slots(interp, GIR_MODE_UNIFORM),
                                       gir_interp_num_slots(interp, GIR_MODE_INPUT) };
-   const char *text = gir_print(shader);
-   struct gir_shader *copy = gir_parse(shader->arena, shader->diag, NULL, text, strlen(text));
-   if (!copy || !gir_optimize(copy) || !gir_opt_simplify(copy))
+   struct gir_shader *copy = gir_clone_shader(shader->arena, shader->diag, shader);
+   if (!gir_optimize(copy) || !gir_opt_simplify(copy))
       return false;
 
    find_output_slots(shader, profile);
