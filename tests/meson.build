@@ -1,4 +1,5 @@
 cmocka = dependency('cmocka')
+python = find_program('python3')
 test_env = {
   'GALLITE_SOURCE_DIR': meson.project_source_root(),
   'GALLITE_SHARED': get_option('shared'),
@@ -11,6 +12,9 @@ subdir('ir')
 subdir('unit')
 subdir('utgard')
 if glslang.found()
+subdir('api')
+  subdir('check')
+  subdir('cli')
   subdir('glsl')
   subdir('piglit')
 endif

@@ -109,7 +109,7 @@ static void report_finished(struct list *list, const struct cli_batch *batch)
       struct entry *entry = &list->entries[list->reported];
       fputs(entry->errors, stderr);
       fputs(entry->out, stdout);
-      fflush(stdout);
+      cli_flush_stdout();
       if (!entry->passed_over && batch->report)
          batch->report(entry->path, entry->result, entry->errors, batch->data);
       list->shaders += !entry->passed_over;

@@ -10,9 +10,9 @@
 struct cli_job {
    const char *path;
    struct gallite_source source;
-   struct gallite_program *program; /* NULL unless it compiled */
-   FILE *out, *errors;              /* held back until the jobs before it have reported */
-   void *result;                    /* from `work` to `report` */
+   struct gallite_program *program;
+   FILE *out, *errors; /* held back until the jobs before it have reported */
+   void *result;       /* from `work` to `report` */
 };
 
 struct cli_batch {

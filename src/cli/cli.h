@@ -16,6 +16,9 @@ bool cli_fail(FILE *errors, const char *place, const char *format, ...) GIR_PRIN
 
 _Noreturn void cli_out_of_memory(void);
 
+/* Ends the command if anything printed so far could not be written. */
+void cli_flush_stdout(void);
+
 /* Gives back what an allocator gave, unless that is NULL. */
 static inline void *cli_need(void *memory)
 {

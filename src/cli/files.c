@@ -38,9 +38,11 @@ void cli_free_source(struct gallite_source *source)
 
 bool cli_write(const char *path, struct api_bytes bytes)
 {
-   /* main() reports a failure of standard output. */
-   if (strcmp(path, "-") == 0)
-      return fwrite(bytes.data, 1, bytes.size, stdout) == bytes.size;
+   if (strcmp(path, "-") == 0) {
+      fwrite(bytes.data, 1, bytes.size, stdout);
+      cli_flush_stdout();
+      return true;
+   }
 
    FILE *file = fopen(path, "wbe");
    if (!file)

@@ -38,6 +38,14 @@ void cli_out_of_memory(void)
    _Exit(CLI_FAILED);
 }
 
+void cli_flush_stdout(void)
+{
+   if (fflush(stdout) == 0 && !ferror(stdout))
+      return;
+   cli_fail(stderr, "<stdout>", "cannot write: %s", strerror(errno));
+   _Exit(CLI_FAILED);
+}
+
 static enum cli_status run_command(struct argp_state *state, const char *name)
 {
    for (size_t i = 0; i < GIR_COUNT_OF(commands); i++) {
@@ -92,9 +100,6 @@ int main(int argc, char **argv)
 
    enum cli_status status = CLI_USAGE;
    argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &status);
-   if (fflush(stdout) != 0 || ferror(stdout)) {
-      cli_fail(stderr, "<stdout>", "cannot write: %s", strerror(errno));
-      return CLI_FAILED;
-   }
+   cli_flush_stdout();
    return status;
 }

@@ -135,7 +135,7 @@ struct cli_options cli_parse(struct argp command, void *input, unsigned groups, 
          chosen[count++] = shared[i].option;
    }
 
-   /* Each argument gives at most one option, and "-Werror" style clusters end at their first. */
+   /* An argument gives at most one option. */
    struct inputs inputs = { .own = input };
    inputs.options.compile_options = cli_need(calloc(argc, sizeof(struct gallite_option)));
    inputs.options.output = "-";

@@ -1,0 +1,2 @@
+test('power', executable('power', 'power.c', dependencies: [internal, cmocka]),
+  suite: 'check', timeout: 120)

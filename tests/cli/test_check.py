@@ -1,0 +1,107 @@
+"""gallite check on real shaders: they pass, and broken copies of their binaries do not."""
+
+import os
+import re
+import unittest
+from pathlib import Path
+
+from command import EXAMPLES, SOURCE, CommandTest
+
+FULL = os.environ.get("GALLITE_FULL") == "1"
+SHARED = os.environ.get("GALLITE_SHARED")
+PREAMBLE_OR_NOT = ([], ["--no-preamble"])
+
+# These compute an output that GLSL leaves undefined, whatever their inputs.
+UNDEFINED_IN_PIGLIT = re.compile(
+    r"/(glsl-array-bounds-\d+|fs-mat4-out-of-bounds-\d|glsl-fs-uniform-array-loop-unroll"
+    r"|fs-loop-unrolled-divide-by-zero|glsl-const-builtin-(inversesqrt|normalize))\.")
+# glslang refuses its call of an undefined function in dead code.
+REFUSED_IN_PIGLIT = "glsl-const-folding-01.shader_test"
+
+
+def sample(files, one_in):
+    return files if FULL else files[::one_in]
+
+
+def piglit_files():
+    (root,) = Path("/usr/lib").glob("*/piglit")
+    if SHARED:
+        rows = (Path(SHARED) / "data/piglit.tsv").read_text().splitlines()[1:]
+        return [root / row.split("\t")[2] for row in rows]
+    return sorted(root.glob("generated_tests/spec/glsl-1.[12]0/execution/*/fs-*.shader_test"))
+
+
+def has_line(file, start):
+    return re.search(b"(?m)^" + re.escape(start), file.read_bytes())
+
+
+class Check(CommandTest):
+    def verdicts(self, files, *options):
+        """Gives each file's verdict, or None if it did not compile."""
+        self.report = self.text("check", "-t", "mali400", *options, *files, status=None)
+        found = dict(re.findall(r"(?m)^(.*): (passed|inconclusive|FAILED)", self.report))
+        return {file: found.get(str(file)) for file in files}
+
+    def assert_all_pass(self, files, *options):
+        self.assertTrue(files)
+        others = {f: v for f, v in self.verdicts(files, *options).items() if v != "passed"}
+        self.assertEqual(others, {}, self.errors)
+
+    def assert_mutants_are_caught(self, files, count):
+        self.assert_all_pass(files, "--no-preamble", "--mutate", str(count))
+        by_value, missed = map(int, re.search(
+            r"(\d+) by a wrong value, .* (\d+) missed", self.report).groups())
+        # Those that the model refuses or faults on are left out, as they cost the checker nothing.
+        self.assertGreater(by_value, count * len(files) / 3, self.report)
+        self.assertGreater(by_value / (by_value + missed), 0.95, self.report)
+
+    def own_shaders(self):
+        cases = sorted((SOURCE / "tests/field-cases").glob("[fv]s-*.shader_test"))
+        self.assertEqual(len(cases), 9)
+        return sorted(EXAMPLES.glob("*.frag")) + cases
+
+    def test_examples_and_field_cases(self):
+        for options in PREAMBLE_OR_NOT:
+            self.assert_all_pass(self.own_shaders(), "--seed", "7", *options)
+        self.assert_mutants_are_caught(self.own_shaders(), 90 if FULL else 12)
+
+    def test_the_report_is_repeatable(self):
+        sprite = [EXAMPLES / "sprite.frag"] * 3
+        reports = [self.text("check", "-t", "mali400", "--mutate", "40", *options, *sprite)
+                   for options in (["-j1"], ["-j3"], ["--seed", "1"])]
+        self.assertEqual(reports[0], reports[1])
+        self.assertNotEqual(reports[0], reports[2])
+
+    def test_inconclusive_is_not_success(self):
+        self.write("a.frag", "void main() { gl_FragColor = sqrt(-gl_FragCoord); }")
+        report = self.text("check", "-t", "mali400", "a.frag", status=1)
+        self.assertIn("0 passed, 1 inconclusive, 0 failed", report)
+        self.assertRegex(self.errors, "^a.frag: warning: inconclusive: red")
+
+    def test_piglit(self):
+        files = [file for file in piglit_files() if has_line(file, b"[fragment shader")]
+        self.assertGreater(len(files), 500)
+        linking = [file for file in files if not has_line(file, b"link error")]
+        print(f"{len(files)} piglit files; {len(files) - len(linking)} expect a link error")
+        for options in PREAMBLE_OR_NOT:
+            for file, verdict in self.verdicts(sample(linking, 23), *options).items():
+                allowed = {"passed"}
+                if UNDEFINED_IN_PIGLIT.search(str(file)):
+                    allowed.add("inconclusive")
+                if file.name == REFUSED_IN_PIGLIT:
+                    allowed.add(None)
+                self.assertIn(verdict, allowed, f"{file}\n{self.errors}")
+            print(self.report.splitlines()[-1])
+
+    if SHARED:
+        def test_corpus(self):
+            for pattern in ("*.shader_test", "*.frag.tgsi"):
+                files = sorted((Path(SHARED) / "data/corpus").rglob(pattern))
+                for options in PREAMBLE_OR_NOT:
+                    self.assert_all_pass(sample(files, 29), *options)
+            if FULL:
+                self.assert_mutants_are_caught(files[::4], 15)
+
+
+if __name__ == "__main__":
+    unittest.main()
