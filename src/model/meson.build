@@ -1,1 +1,2 @@
+subdir('a2xx')
 subdir('utgard')

@@ -206,7 +206,12 @@ static inline bool a2xx_scalar_works(const struct a2xx_alu *alu)
 /* Fetch instructions */
 
 /* What a lane of the destination receives: 0 to 3 is a fetched lane. */
-enum a2xx_select { A2XX_SELECT_0 = 4, A2XX_SELECT_1 = 5, A2XX_SELECT_KEEP = 7 };
+enum a2xx_select {
+   A2XX_SELECT_0 = 4,
+   A2XX_SELECT_1 = 5,
+   A2XX_SELECT_RESERVED = 6,
+   A2XX_SELECT_KEEP = 7
+};
 
 struct a2xx_vertex_fields {
    uint8_t buffer; /* within the slot */

@@ -1,0 +1,9 @@
+library_sources += files(
+  'a2xx.c',
+  'alu.c',
+  'arith.c',
+  'fetch.c',
+  'machine.c',
+  'proven.c',
+  'proven_slot.c',
+)
