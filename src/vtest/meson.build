@@ -1,0 +1,13 @@
+library_sources += files(
+  'proxy.c',
+  'shader.c',
+  'stream.c',
+  'wire.c',
+)
+
+# It is loaded into programs that have no sanitizer.
+vtest_preload = shared_module('vtest-preload', 'preload.c',
+  include_directories: includes,
+  dependencies: dependency('dl'),
+  override_options: 'b_sanitize=none',
+)
