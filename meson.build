@@ -35,6 +35,7 @@ subdir('src/freedreno_a2xx')
 subdir('src/api')
 subdir('src/model')
 subdir('src/check')
+subdir('src/vtest')
 
 # Everything, with its private symbols, for the command and the tests.
 libgallite_tools = static_library('gallite-tools', library_sources,

@@ -10,7 +10,8 @@ need() {
    case $1 in
    build) packages=(meson ninja-build pkg-config gcc g++ libxxhash-dev glslang-dev spirv-headers
       libcjson-dev) ;;
-   test) packages=(libcmocka-dev piglit spirv-tools glslang-tools python3 locales) ;;
+   test) packages=(libcmocka-dev piglit virgl-server libegl-mesa0 libegl1 libgl1-mesa-dri
+      spirv-tools glslang-tools python3 locales) ;;
    lint) packages=(git clang-format clang-tidy shellcheck flake8 mypy) ;;
    esac
 

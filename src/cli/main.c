@@ -17,6 +17,7 @@ static const struct command {
    { "stats", cli_stats, "Print a line of statistics for each of many shaders" },
    { "check", cli_check,
      "Run compiled shaders on a model of the GPU, and compare with their source" },
+   { "gl", cli_gl, "Run a GL program with gallite behind Mesa" },
    { "asm", cli_asm, "Turn assembly text into a binary" },
    { "disasm", cli_disasm, "Turn a binary into assembly text" },
 };
