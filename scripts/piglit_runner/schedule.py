@@ -47,22 +47,24 @@ def split(batch: Batch, outcome: Outcome) -> tuple[list[Test], list[Batch]]:
     return passed, [batch for batch in again if batch]
 
 
+async def settle(batch: Batch, launcher: Launcher, report: Reporter) -> None:
+    outcome = await launcher.run(batch)
+    if len(batch) == 1:
+        report(batch[0], judge_alone(outcome), outcome.output)
+        return
+    passed, again = split(batch, outcome)
+    for test in passed:
+        report(test, Verdict.PASS, "")
+    for smaller in again:
+        await settle(smaller, launcher, report)
+
+
 async def run(batches: list[Batch], launcher: Launcher, jobs: int, report: Reporter) -> None:
     """Reports each test once."""
-    slots = asyncio.Semaphore(jobs)
+    waiting = iter(batches)
 
-    async def settle(batch: Batch) -> None:
-        async with slots:
-            outcome = await launcher.run(batch)
-        if len(batch) == 1:
-            report(batch[0], judge_alone(outcome), outcome.output)
-            return
-        passed, again = split(batch, outcome)
-        for test in passed:
-            report(test, Verdict.PASS, "")
-        for smaller in again:
-            tasks.create_task(settle(smaller))
+    async def work() -> None:
+        for batch in waiting:
+            await settle(batch, launcher, report)
 
-    async with asyncio.TaskGroup() as tasks:
-        for batch in batches:
-            tasks.create_task(settle(batch))
+    await asyncio.gather(*(work() for _ in range(jobs)))
