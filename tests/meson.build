@@ -17,4 +17,5 @@ subdir('api')
   subdir('cli')
   subdir('glsl')
   subdir('piglit')
+  subdir('vtest')
 endif

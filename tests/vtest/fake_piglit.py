@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""Stands in for piglit's glinfo and shader_runner. A test file holds a word for what happens."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+if sys.argv[0].endswith("glinfo"):
+    print("GL_RENDERER =", os.environ.get("RENDERER", "llvmpipe"))
+    sys.exit()
+
+files = [Path(word) for word in sys.argv[1:] if not word.startswith("-")]
+with open(os.environ["PIGLIT_SOURCE_DIR"] + "/log", "a") as log:
+    print(len(files), file=log)
+
+status = 0
+for file in files:
+    behaviour = file.read_text()
+    if behaviour == "crash":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if behaviour == "hang":
+        signal.pause()
+    if behaviour == "refused":  # the test passes, and the wrapper fails at the end
+        behaviour, status = "pass", 1
+    if behaviour == "spoilt":  # by the tests before it
+        behaviour = "pass" if file == files[0] else "fail"
+    if len(files) == 1 or behaviour == "quit":
+        verdict = "fail" if behaviour == "quit" else behaviour
+        print(f'PIGLIT: {{"result": "{verdict}" }}')
+        sys.exit(1 if verdict == "fail" else status)
+    print(f'PIGLIT: {{"subtest": {{"{file.stem}" : "{behaviour}"}}}}', flush=True)
+sys.exit(status)
