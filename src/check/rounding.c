@@ -38,7 +38,9 @@ static float fit(const struct check_noise *noise, float value)
       return 0;
    if (fabsf(value) > format->largest)
       return NAN;
-   return noise->precision == CHECK_FP16 ? gir_half_to_float(gir_float_to_half(value)) : value;
+   return noise->every_step && noise->precision == CHECK_FP16
+             ? gir_half_to_float(gir_float_to_half(value))
+             : value;
 }
 
 static float shake(struct check_noise *noise, float value, float magnitude)
@@ -118,16 +120,30 @@ static float flushed_products(const struct check_noise *noise, const struct gir_
 }
 
 /* The size of terms that are rounded and then cancel, and that noise in the operands cannot reach:
- * a derivative's other pixel, and the difference in a + t * (b - a). */
+ * a derivative's other pixel, what a modulus takes away, and the difference in a + t * (b - a). */
 static float cancelled_terms(const struct check_noise *noise, const struct gir_float_step *step,
                              unsigned lane)
 {
    if (gir_op_has(step->instr->op, GIR_DERIVATIVE))
       return 2 * fabsf(operand(step, 0, lane));
+   if (step->instr->op == GIR_OP_fmod && is_approximate(step, lane))
+      return fabsf(operand(step, 0, lane));
    if (step->instr->op != GIR_OP_flrp)
       return 0;
    float a = operand(step, 0, lane), b = operand(step, 1, lane);
    return is_short(noise, a) && is_short(noise, b) ? 0 : fabsf((b - a) * operand(step, 2, lane));
+}
+
+/* Such a zero has underflowed, which it might not in another order. A root would then tell. */
+static bool cannot_be_zero(const struct gir_float_step *step, unsigned lane)
+{
+   switch (step->instr->op) {
+   case GIR_OP_fexp2: return true;
+   case GIR_OP_fpow:
+   case GIR_OP_fdiv: return operand(step, 0, lane) != 0;
+   case GIR_OP_fmul: return operand(step, 0, lane) != 0 && operand(step, 1, lane) != 0;
+   default: return false;
+   }
 }
 
 /* The lanes of the operands that make one of the result. */
@@ -197,8 +213,10 @@ void check_blur_step(struct check_noise *noise, struct gir_float_step *step)
    for (unsigned lane = 0; (is_derivative || rounds(instr->op)) && lane < instr->num_components;
         lane++) {
       float value = (float)gir_lane_as_float(step->result[lane], instr->bit_size);
-      if (noise->flushes)
+      if (noise->every_step)
          value -= flushed_products(noise, step, lanes_behind(step, lane));
+      else if (value == 0 && noise->precision == CHECK_FP32 && cannot_be_zero(step, lane))
+         value = copysignf(2 * FLT_MIN, value);
 
       float cancelled = cancelled_terms(noise, step, lane);
       value = cancelled || is_approximate(step, lane)

@@ -9,8 +9,10 @@
 
 struct check_noise {
    enum check_precision precision;
-   float size;   /* relative; 0 only rounds to the nearest */
-   bool flushes; /* what underflows inside an operation */
+   float size; /* relative; 0 only rounds to the nearest */
+   /* Whether each step ends in the format, inner ones too. It need not: a compiler may drop a step,
+    * or leave it to the host or the sampler. */
+   bool every_step;
    struct check_random random;
 };
 

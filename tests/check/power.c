@@ -75,6 +75,11 @@ TEST(rounding_is_no_fault)
 {
    accepts("c = (v + u) + v.wzyx", "c = v + (u + v.wzyx)");
    accepts("c = floor(v * 3.0 / 7.0)", "c = floor(v * (3.0 / 7.0))");
+   accepts("c = step(1e-6, mod(v * 1000.0, 1e-4 * u))",
+           "vec4 a = v * 1000.0, b = 1e-4 * u; c = step(1e-6, a - b * floor(a / b))");
+   accepts("c = texture2D(t, v.xy + 0.0) - texture2D(t, v.xy + 0.001)",
+           "c = texture2D(t, v.xy) - texture2D(t, v.xy + 0.001)");
+   accepts("c = sqrt(v * 1e-30 * (u * 1e-9) * 1e9)", "c = sqrt(v * 1e-30 * u)");
    accepts("c = clamp(v * u, 0.0, 1.0)", "c = v * u");
 }
 
