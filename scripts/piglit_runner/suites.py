@@ -12,6 +12,8 @@ from xml.etree import ElementTree
 from . import Unusable
 
 GLSL_120_GROUPS = ("shaders", "glsl-1.10", "glsl-1.20", "glsl-es-1.00")
+# These take minutes or gigabytes in Mesa's own compilers.
+STRESS_TEST_ENDINGS = ("-explosion", "-on-large-array")
 GLSL_430_GROUPS = """
     glsl-1.30 glsl-1.40 glsl-1.50 glsl-3.30 glsl-4.00 glsl-4.10 glsl-4.20 glsl-4.30
     arb_arrays_of_arrays arb_compute_shader arb_cull_distance arb_derivative_control
@@ -83,7 +85,8 @@ def read_table(path: Path) -> list[Test]:
 
 
 def choose_glsl_120(tests: list[Test]) -> list[Test]:
-    return [test for test in tests if test.group in GLSL_120_GROUPS]
+    return [test for test in tests
+            if test.group in GLSL_120_GROUPS and not test.name.endswith(STRESS_TEST_ENDINGS)]
 
 
 def choose_glsl_430(tests: list[Test]) -> list[Test]:
