@@ -1,38 +1,9 @@
 /* What the tests of the instruction set and of its model share. */
 #pragma once
 
-#include "../unit/test.h"
+#include "../isa/fixture.h"
 
 #include "lima_pp/isa/assembly.h"
-#include "util/bits.h"
-
-struct fixture {
-   struct gir_arena arena;
-   struct gir_diag diag;
-};
-
-static inline int set_up(void **state)
-{
-   struct fixture *f = *state = test_calloc(1, sizeof(*f));
-   f->diag.log.arena = &f->arena;
-   return 0;
-}
-
-static inline int tear_down(void **state)
-{
-   gir_arena_finish(&((struct fixture *)*state)->arena);
-   test_free(*state);
-   return 0;
-}
-
-#define FIXTURE_TEST(name)                 \
-   static void name##_(struct fixture *f); \
-   static void name(void **state)          \
-   {                                       \
-      name##_(*state);                     \
-   }                                       \
-   static void name##_(struct fixture *f)
-#define WITH_FIXTURE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 #define CODE(...)                                                                                 \
    ((struct pp_code){ (const uint32_t[]){ __VA_ARGS__ }, sizeof((uint32_t[]){ __VA_ARGS__ }) / 4, \
@@ -54,14 +25,6 @@ static inline int tear_down(void **state)
    0x021b2007, 0x00443004, 0x00038000, 0xfffff500, 0x003c002f, 0x00000000, 0x00000000
 #define RELOAD_SELECT_SPILL 0x02309a06, 0xfc000803, 0x00007dff, 0xc80720fc, 0x441ae391, 0x0fffc7e0
 
-/* Gives the diagnostics so far, and forgets them. */
-static inline const char *take_log(struct fixture *f)
-{
-   const char *log = gir_text_string(&f->diag.log);
-   f->diag = (struct gir_diag){ .log.arena = &f->arena };
-   return log;
-}
-
 static inline struct pp_code assemble(struct fixture *f, const char *text)
 {
    struct pp_code code = { 0 };
@@ -82,17 +45,4 @@ static inline void assert_same_code(struct pp_code a, struct pp_code b)
 {
    assert_int_equal(a.word_count, b.word_count);
    assert_memory_equal(a.words, b.words, a.word_count * sizeof(uint32_t));
-}
-
-/* xorshift32; the seed is not 0. */
-static inline uint32_t next_random(uint32_t *seed)
-{
-   *seed ^= *seed << 13;
-   *seed ^= *seed >> 17;
-   return *seed ^= *seed << 5;
-}
-
-static inline uint32_t random_below(uint32_t *seed, uint32_t bound)
-{
-   return (uint64_t)next_random(seed) * bound >> 32;
 }
