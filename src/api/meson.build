@@ -32,7 +32,10 @@ libgallite = shared_library('gallite',
 )
 
 install_headers(meson.project_source_root() / 'include/gallite/gallite.h', subdir: 'gallite')
-import('pkgconfig').generate(libgallite, description: 'Shader compiler for small GPUs')
+import('pkgconfig').generate(libgallite,
+  description: 'Shader compiler for small GPUs',
+  libraries_private: library_deps,
+)
 
 gallite = declare_dependency(link_with: libgallite, include_directories: '../../include')
 meson.override_dependency('gallite', gallite)
