@@ -42,8 +42,11 @@ struct check_report check_program(const struct gir_shader *reference,
    struct check_machine *machine =
       bench->gpu->load(program, program->binary, reference->arena, reference->diag);
    if (!machine || !check_reference_init(&bench->reference, reference) ||
-       !check_driver_init(&bench->driver, program) || !has_no_stray_depth(bench))
+       !check_driver_init(&bench->driver, program) || !has_no_stray_depth(bench)) {
+      if (machine && reference->diag->error == GALLITE_ERROR_LIMIT)
+         report.verdict = CHECK_INCONCLUSIVE;
       return report;
+   }
 
    struct check_random random = { options.seed };
    report.verdict = check_build_suite(&suite, machine, check_random_fork(&random), reference->diag);

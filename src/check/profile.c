@@ -9,6 +9,9 @@
 
 #include <math.h>
 
+/* Every scene is kept, with all its slots. */
+enum { MAX_SLOTS = 8192 };
+
 /* The components of a def that are read in each way. */
 struct use {
    uint16_t as_float, as_integer;
@@ -190,6 +193,11 @@ bool check_find_profile(const struct gir_shader *shader, const struct gir_interp
 {
    *profile = (struct check_profile){ gir_interp_num_slots(interp, GIR_MODE_UNIFORM),
                                       gir_interp_num_slots(interp, GIR_MODE_INPUT) };
+   uint64_t num_slots = (uint64_t)profile->num_uniform_slots + profile->num_input_slots;
+   if (num_slots > MAX_SLOTS)
+      return gir_fail_limit(shader->diag, gir_place_of(shader, 0),
+                            "uniform and input slots to check", num_slots, MAX_SLOTS);
+
    struct gir_shader *copy = gir_clone_shader(shader->arena, shader->diag, shader);
    if (!gir_optimize(copy) || !gir_opt_simplify(copy))
       return false;

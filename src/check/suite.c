@@ -11,7 +11,7 @@ enum {
    /* Random uniforms can make a loop endless, so the limit rises only while it has to. */
    FIRST_MAX_STEPS = 1 << 15,
    LAST_MAX_STEPS = 1 << 20,
-   MAX_UNFINISHED = 64,
+   MAX_UNFINISHED = 16,
 };
 
 static struct check_finding judge(struct check_suite *suite, struct check_machine *machine,
@@ -91,11 +91,15 @@ enum check_verdict check_build_suite(struct check_suite *suite, struct check_mac
          return CHECK_PASSED;
    }
 
-   gir_warn(diag, gir_place_of(shader, 0),
-            "inconclusive: %s could be confirmed in only %u of %u pixels; in the others it is "
-            "undefined, discarded, or decided by rounding",
-            check_output_names[weakest], progress.confirmed[weakest],
-            GIR_QUAD * suite->trials.count);
+   if (!progress.finished)
+      gir_warn(diag, gir_place_of(shader, 0), "inconclusive: the source never finished in %u steps",
+               suite->bench.max_steps);
+   else
+      gir_warn(diag, gir_place_of(shader, 0),
+               "inconclusive: %s could be confirmed in only %u of %u pixels; in the others it is "
+               "undefined, discarded, or decided by rounding",
+               check_output_names[weakest], progress.confirmed[weakest],
+               GIR_QUAD * suite->trials.count);
    return CHECK_INCONCLUSIVE;
 }
 

@@ -78,6 +78,15 @@ class Check(CommandTest):
         self.assertIn("0 passed, 1 inconclusive, 0 failed", report)
         self.assertRegex(self.errors, "^a.frag: warning: inconclusive: red")
 
+    def test_what_is_too_much_to_check_is_inconclusive(self):
+        for source, cause in [
+            ("uniform vec4 u[9000]; void main() { gl_FragColor = u[1]; }", "needs 9000, the limit"),
+            ("void main() { while (gl_FragCoord.x > 0.0); }", "never finished"),
+        ]:
+            self.write("a.frag", "#version 110\n" + source)
+            self.assertEqual(self.verdicts(["a.frag"]), {"a.frag": "inconclusive"})
+            self.assertIn(cause, self.errors)
+
     def test_piglit(self):
         files = [file for file in piglit_files() if has_line(file, b"[fragment shader")]
         self.assertGreater(len(files), 500)
