@@ -250,6 +250,22 @@ static struct gir_src simplify_iabs(struct gir_builder *b, struct gir_src x)
    return gir_match(b->impl, x, GIR_OP_iabs, inner) ? x : GIR_NO_SRC;
 }
 
+/* Each lane may have travelled on its own. */
+static struct gir_src simplify_pack(struct gir_builder *b, struct gir_src low, struct gir_src high)
+{
+   struct gir_src lanes[GIR_MAX_COMPONENTS], p[GIR_MAX_ALU_SRCS], q[GIR_MAX_ALU_SRCS];
+   for (unsigned lane = 0; lane < low.num_components; lane++) {
+      if (!gir_match(b->impl, gir_chase_lane(b->impl, low, lane), GIR_OP_unpack_64_2x32_split_x,
+                     p) ||
+          !gir_match(b->impl, gir_chase_lane(b->impl, high, lane), GIR_OP_unpack_64_2x32_split_y,
+                     q) ||
+          !gir_src_equal(p[0], q[0]))
+         return GIR_NO_SRC;
+      lanes[lane] = p[0];
+   }
+   return gir_vec(b, lanes, low.num_components);
+}
+
 static struct gir_src simplify_identities(struct gir_builder *b, enum gir_op op, unsigned bit_size,
                                           const struct gir_src *srcs)
 {
@@ -276,6 +292,12 @@ static struct gir_src simplify_identities(struct gir_builder *b, enum gir_op op,
    case GIR_OP_umax: return gir_src_equal(x, srcs[1]) ? x : merge_constants(b, op, x, srcs[1]);
    case GIR_OP_i2i:
    case GIR_OP_u2u: return bit_size == x.bit_size ? x : GIR_NO_SRC;
+   case GIR_OP_pack_64_2x32_split: return simplify_pack(b, x, srcs[1]);
+   case GIR_OP_unpack_64_2x32_split_x:
+   case GIR_OP_unpack_64_2x32_split_y:
+      return gir_match(b->impl, x, GIR_OP_pack_64_2x32_split, inner)
+                ? inner[op == GIR_OP_unpack_64_2x32_split_y]
+                : GIR_NO_SRC;
    case GIR_OP_f2i:
       return gir_match(b->impl, x, GIR_OP_ftrunc, inner) ? gir_convert(b, op, bit_size, inner[0])
                                                          : GIR_NO_SRC;
@@ -293,7 +315,7 @@ struct gir_src gir_simplify_int(struct gir_builder *b, enum gir_op op, unsigned 
    uint8_t flags = b->alu_flags;
    b->alu_flags &= GIR_EXACT;
    struct gir_src simpler = simplify_identities(b, op, bit_size, srcs);
-   if (!simpler.num_components && srcs[0].bit_size > 1)
+   if (!simpler.num_components && srcs[0].bit_size > 1 && gir_op_infos[op].num_srcs <= 2)
       simpler = simplify_choices(b, op, bit_size, srcs);
    b->alu_flags = flags;
    return simpler;

@@ -1,15 +1,17 @@
 #include "ir/alu.h"
 
+#include "util/bits.h"
 #include "util/half.h"
 
 #include <float.h>
 #include <math.h>
 
 #define IS_INTEGER(type) (GIR_##type == GIR_INT || GIR_##type == GIR_UINT)
-#define AS_INFO(name, result, a, b, c, properties, value)                                 \
-   { #name,        (GIR_##a != GIR_NONE) + (GIR_##b != GIR_NONE) + (GIR_##c != GIR_NONE), \
-     GIR_##result, { GIR_##a, GIR_##b, GIR_##c },                                         \
-     properties,   IS_INTEGER(result) | IS_INTEGER(a) },
+#define IS_SRC(type) (GIR_##type != GIR_NONE)
+#define AS_INFO(name, result, a, b, c, d, properties, value)      \
+   { #name,        IS_SRC(a) + IS_SRC(b) + IS_SRC(c) + IS_SRC(d), \
+     GIR_##result, { GIR_##a, GIR_##b, GIR_##c, GIR_##d },        \
+     properties,   IS_INTEGER(result) | IS_INTEGER(a) | IS_INTEGER(b) },
 
 const struct gir_op_info gir_op_infos[GIR_OP_COUNT] = { GIR_ALU_OPS(AS_INFO) };
 
@@ -61,6 +63,30 @@ static int64_t signed_remainder(int64_t a, int64_t b)
    return b == 0 || b == -1 ? 0 : a % b;
 }
 
+static uint32_t reverse_bits(uint32_t word)
+{
+   uint32_t reversed = 0;
+   gir_for_each_bit (bit, word)
+      reversed |= 0x80000000u >> bit;
+   return reversed;
+}
+
+/* -1 if there is none. */
+static int highest_one(uint32_t word)
+{
+   return (int)gir_bit_width(word) - 1;
+}
+
+static uint32_t field_mask(uint32_t offset, uint32_t bits)
+{
+   return (bits < 32 ? gir_mask(bits) : UINT32_MAX) << offset % 32;
+}
+
+static int64_t signed_field(uint32_t word, uint32_t offset, uint32_t bits)
+{
+   return bits ? gir_lane_as_int(word >> offset % 32, GIR_MIN(bits, 32)) : 0;
+}
+
 /* A lane in each of the ways that the rows of GIR_ALU_OPS read and write one. */
 struct number {
    double f;
@@ -85,10 +111,11 @@ static struct number read_number(const struct gir_operand *operand, enum gir_alu
 #define GIVE_UINT(value) ((struct number){ .u = (uint64_t)(value) })
 #define GIVE_BOOL GIVE_UINT
 #define GIVE_ANY GIVE_UINT
-#define AS_CASE(name, result, type_a, type_b, type_c, properties, value) \
+#define AS_CASE(name, result, type_a, type_b, type_c, type_d, properties, value) \
    case GIR_OP_##name: return GIVE_##result(value);
 
-static struct number eval_lane(enum gir_op op, struct number a, struct number b, struct number c)
+static struct number eval_lane(enum gir_op op, struct number a, struct number b, struct number c,
+                               struct number d)
 {
    switch (op) {
       GIR_ALU_OPS(AS_CASE) /* NOLINT(bugprone-branch-clone,clang-analyzer-core.DivideZero) */
@@ -115,7 +142,7 @@ void gir_eval_alu(enum gir_op op, unsigned num_lanes, const struct gir_operand *
       for (unsigned i = 0; i < info->num_srcs; i++)
          in[i] = read_number(&operands[i], info->src_types[i], lane);
 
-      struct number out = eval_lane(op, in[0], in[1], in[2]);
+      struct number out = eval_lane(op, in[0], in[1], in[2], in[3]);
       if (info->properties & GIR_REDUCES)
          sum += out.f;
       else if (info->result_type == GIR_FLOAT)

@@ -292,37 +292,61 @@ struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit
    switch (gir_op_infos[op].num_srcs) {
    case 1: return build_alu(b, op, bit_size, srcs, 1);
    case 2: return build_alu(b, op, bit_size, srcs, 2);
-   default: return build_alu(b, op, bit_size, srcs, GIR_MAX_ALU_SRCS);
+   default: return build_alu(b, op, bit_size, srcs, gir_op_infos[op].num_srcs);
    }
+}
+
+/* The intrinsic that does the same without an offset, or `op` itself. */
+static enum gir_intrinsic direct_form(enum gir_intrinsic op)
+{
+   switch (op) {
+   case GIR_INTRINSIC_load_uniform_indirect: return GIR_INTRINSIC_load_uniform;
+   case GIR_INTRINSIC_load_input_indirect: return GIR_INTRINSIC_load_input;
+   case GIR_INTRINSIC_store_output_indirect: return GIR_INTRINSIC_store_output;
+   default: return op;
+   }
+}
+
+static struct gir_src build_intrinsic(struct gir_builder *b, enum gir_intrinsic op,
+                                      unsigned num_components, unsigned bit_size,
+                                      const struct gir_src *srcs, const struct gir_indices *indices)
+{
+   uint32_t words[GIR_INDEX_COUNT];
+   struct gir_instr instr = { GIR_INSTR_INTRINSIC,
+                              op,
+                              num_components,
+                              bit_size,
+                              .num_words = gir_pack_indices(op, indices, words),
+                              .num_srcs = gir_intrinsic_infos[op].num_srcs };
+   return gir_build(b, instr, srcs, words);
 }
 
 struct gir_src gir_build_intrinsic(struct gir_builder *b, enum gir_intrinsic op,
                                    unsigned num_components, unsigned bit_size,
                                    const struct gir_src *srcs, const struct gir_indices *indices)
 {
-   enum { MAX_SRCS = 4 };
-   struct gir_instr instr = { GIR_INSTR_INTRINSIC, op, num_components, bit_size,
-                              .num_srcs = gir_intrinsic_infos[op].num_srcs };
-   struct gir_src direct[MAX_SRCS] = { 0 };
-   for (unsigned i = 0; i < instr.num_srcs; i++)
+   unsigned num_srcs = gir_intrinsic_infos[op].num_srcs;
+   if (!num_srcs)
+      return build_intrinsic(b, op, num_components, bit_size, NULL, indices);
+
+   struct gir_src direct[GIR_MAX_INTRINSIC_SRCS], *last = &direct[num_srcs - 1];
+   for (unsigned i = 0; i < num_srcs; i++)
       direct[i] = canonical_src(b, srcs[i]);
 
-   if (b->optimize && gir_is_const(b->impl, direct[0])) {
-      uint64_t value = gir_const_bits(b->impl, direct[0], 0);
+   if (b->optimize && gir_is_const(b->impl, *last)) {
+      uint64_t value = gir_const_bits(b->impl, *last, 0);
       if (op == GIR_INTRINSIC_discard_if)
-         return value ? gir_build_intrinsic(b, GIR_INTRINSIC_discard, 0, 0, NULL, NULL)
-                      : GIR_NO_SRC;
-      if (op == GIR_INTRINSIC_load_uniform_indirect) {
-         struct gir_indices slot = *indices;
-         slot.base += value < indices->range ? value : 0;
-         return gir_build_intrinsic(b, GIR_INTRINSIC_load_uniform, num_components, bit_size, NULL,
-                                    &slot);
+         return value ? build_intrinsic(b, GIR_INTRINSIC_discard, 0, 0, NULL, NULL) : GIR_NO_SRC;
+      if (gir_has_index(op, GIR_INDEX_range)) {
+         struct gir_indices exact = *indices;
+         exact.base += value < indices->range ? value : 0;
+         exact.range = 1;
+         if (direct_form(op) == op)
+            *last = gir_imm_int(b, 0);
+         return build_intrinsic(b, direct_form(op), num_components, bit_size, direct, &exact);
       }
    }
-
-   uint32_t words[GIR_INDEX_COUNT];
-   instr.num_words = gir_pack_indices(op, indices, words);
-   return gir_build(b, instr, direct, words);
+   return build_intrinsic(b, op, num_components, bit_size, direct, indices);
 }
 
 struct gir_src gir_build_tex(struct gir_builder *b, const struct gir_tex *tex)

@@ -2,16 +2,24 @@
 #pragma once
 
 #include "ir/instr.h"
+#include "ir/intrinsic_table.h"
 
-#define GIR_INDICES(INDEX)                                                           \
-   INDEX(base)           /* first slot, array element or parameter */                \
-   INDEX(range)          /* an offset is below this; any other is undefined */       \
-   INDEX(write_mask)     /* lane i of the value goes to lane i of the destination */ \
-   INDEX(access)         /* enum gir_access */                                       \
-   INDEX(convert)        /* enum gir_convert */                                      \
-   INDEX(num_components) /* these three describe a register */                       \
-   INDEX(bit_size)                                                                   \
-   INDEX(num_array_elems) /* 0 if it is no array */
+#define GIR_INDICES(INDEX)                                                              \
+   INDEX(base)           /* first slot, binding, counter, array element or parameter */ \
+   INDEX(range)          /* an offset is below this; any other is undefined */          \
+   INDEX(write_mask)     /* lane i of the value goes to lane i of the destination */    \
+   INDEX(access)         /* enum gir_access */                                          \
+   INDEX(convert)        /* enum gir_convert */                                         \
+   INDEX(num_components) /* these three describe a register */                          \
+   INDEX(bit_size)                                                                      \
+   INDEX(num_array_elems) /* 0 if it is no array */                                     \
+   INDEX(binding)         /* of a buffer of counters */                                 \
+   INDEX(atomic_op)       /* enum gir_atomic_op */                                      \
+   INDEX(image_dim)       /* enum gir_tex_dim */                                        \
+   INDEX(image_array)     /* 1 if the coordinate ends with a layer */                   \
+   INDEX(format)          /* enum gir_format */                                         \
+   INDEX(stream)                                                                        \
+   INDEX(memory) /* enum gir_memory */
 
 enum gir_index {
 #define AS_ENUM(name) GIR_INDEX_##name,
@@ -23,46 +31,61 @@ enum gir_index {
 /* What the host does to a uniform's bits, for GPUs that have only floats. */
 enum gir_convert { GIR_CONVERT_NONE, GIR_CONVERT_INT_TO_FLOAT, GIR_CONVERT_UINT_TO_FLOAT };
 
+enum gir_atomic_op {
+   GIR_ATOMIC_IADD,
+   GIR_ATOMIC_FADD,
+   GIR_ATOMIC_XCHG,
+   GIR_ATOMIC_IAND,
+   GIR_ATOMIC_IOR,
+   GIR_ATOMIC_IXOR,
+   GIR_ATOMIC_UMIN,
+   GIR_ATOMIC_UMAX,
+   GIR_ATOMIC_IMIN,
+   GIR_ATOMIC_IMAX,
+   GIR_ATOMIC_COUNT
+};
+
+/* What a memory barrier orders. These are also the bits of TGSI's MEMBAR. */
+enum gir_memory {
+   GIR_MEMORY_SSBO = 1 << 0,
+   GIR_MEMORY_COUNTER = 1 << 1,
+   GIR_MEMORY_IMAGE = 1 << 2,
+   GIR_MEMORY_SHARED = 1 << 3,
+   GIR_MEMORY_WORKGROUP = 1 << 4, /* only as its own workgroup sees it */
+};
+
 enum gir_intrinsic_property {
    GIR_HAS_DEF = 1 << 0,
    GIR_CAN_ELIMINATE = 1 << 1,
-   GIR_CAN_REORDER = 1 << 2,
-   GIR_DIVERGES = 1 << 3, /* even if no source does */
+   GIR_CAN_REORDER = 1 << 2,  /* any other stays in its place, under its own control flow */
+   GIR_DIVERGES = 1 << 3,     /* even if no source does */
+   GIR_PINS_OUTPUTS = 1 << 4, /* with it in a shader, no store to an output may move to the end */
 
    GIR_EFFECT = 0,
-   GIR_READ = GIR_HAS_DEF | GIR_CAN_ELIMINATE | GIR_DIVERGES,
+   GIR_ATOMIC = GIR_HAS_DEF | GIR_DIVERGES,
+   GIR_READ = GIR_HAS_DEF | GIR_CAN_ELIMINATE | GIR_DIVERGES, /* of what changes, or other lanes */
    GIR_PURE = GIR_HAS_DEF | GIR_CAN_ELIMINATE | GIR_CAN_REORDER,
    GIR_INPUT = GIR_PURE | GIR_DIVERGES,
+   GIR_OUT_EFFECT = GIR_EFFECT | GIR_PINS_OUTPUTS,
+   GIR_OUT_READ = GIR_READ | GIR_PINS_OUTPUTS,
 };
 
-/* Inputs, outputs, uniforms and preamble results are arrays of slots of four 32-bit lanes, and a
- * load gives all four. `discard` ends the invocation, but is no jump: its block goes on. */
-/* clang-format off */
-#define GIR_INTRINSICS(OP, I) \
-   /* name                  srcs  kind     indices */ \
-   OP(load_deref,            1, GIR_READ,   I(access))                 /* deref */ \
-   OP(store_deref,           2, GIR_EFFECT, I(write_mask) | I(access)) /* deref, value */ \
-   OP(load_param,            0, GIR_INPUT,  I(base)) \
-   OP(load_input,            0, GIR_INPUT,  I(base)) \
-   OP(store_output,          1, GIR_EFFECT, I(base) | I(write_mask))   /* value */ \
-   OP(load_uniform,          0, GIR_PURE,   I(base) | I(convert)) \
-   OP(load_uniform_indirect, 1, GIR_PURE,   I(base) | I(range) | I(convert)) /* offset */ \
-   OP(load_preamble,         0, GIR_PURE,   I(base)) \
-   OP(store_preamble,        1, GIR_EFFECT, I(base) | I(write_mask))   /* value */ \
-   OP(load_frag_coord,       0, GIR_INPUT,  0) /* x, y, depth, 1/w */ \
-   OP(load_window_position,  0, GIR_INPUT,  0) /* the same, with w itself */ \
-   OP(load_front_face,       0, GIR_INPUT,  0) /* a boolean; 1.0 or 0.0 where it has 32 bits */ \
-   OP(load_point_coord,      0, GIR_INPUT,  0) /* s, t */ \
-   OP(load_vertex_id,        0, GIR_INPUT,  0) \
-   OP(load_instance_id,      0, GIR_INPUT,  0) \
-   OP(discard,               0, GIR_EFFECT, 0) \
-   OP(discard_if,            1, GIR_EFFECT, 0)                         /* condition */ \
-   OP(decl_reg,              0, GIR_READ,   I(num_components) | I(bit_size) | I(num_array_elems)) \
-   OP(load_reg,              1, GIR_READ,   I(base))                   /* decl */ \
-   OP(load_reg_indirect,     2, GIR_READ,   I(base))                   /* decl, offset */ \
-   OP(store_reg,             2, GIR_EFFECT, I(base) | I(write_mask))   /* decl, value */ \
-   OP(store_reg_indirect,    3, GIR_EFFECT, I(base) | I(write_mask))   /* decl, value, offset */
-/* clang-format on */
+/* The shape of a result or a source, as a letter of the table's signatures. */
+enum gir_operand_shape {
+   GIR_SHAPE_NONE = '-',
+   GIR_SHAPE_WORD = '1',   /* and up to '4': that many lanes of 32 bits */
+   GIR_SHAPE_WORDS = 'n',  /* one to four such lanes */
+   GIR_SHAPE_STORED = 's', /* the same, under the write mask */
+   GIR_SHAPE_BOOL = 'b',
+   GIR_SHAPE_OFFSET = 'o', /* one integer of any size */
+   GIR_SHAPE_OWN = '?',    /* the intrinsic has rules of its own */
+};
+
+/* The lanes of a shape that is a digit. */
+static inline unsigned gir_shape_words(char shape)
+{
+   return shape - GIR_SHAPE_WORD + 1;
+}
 
 enum gir_intrinsic {
 #define AS_ENUM(name, ...) GIR_INTRINSIC_##name,
@@ -71,8 +94,11 @@ enum gir_intrinsic {
       GIR_INTRINSIC_COUNT
 };
 
+enum { GIR_MAX_INTRINSIC_SRCS = 5, GIR_MAX_STREAMS = 4 };
+
 struct gir_intrinsic_info {
    const char *name;
+   char result, srcs[GIR_MAX_INTRINSIC_SRCS + 1]; /* enum gir_operand_shape */
    uint8_t num_srcs;
    uint8_t properties; /* enum gir_intrinsic_property */
    uint16_t indices;   /* a bit for each enum gir_index; the words hold them in that order */
@@ -91,6 +117,17 @@ struct gir_indices {
 static inline bool gir_is_intrinsic(const struct gir_instr *instr, enum gir_intrinsic op)
 {
    return instr->type == GIR_INSTR_INTRINSIC && instr->op == op;
+}
+
+static inline bool gir_has_index(enum gir_intrinsic op, enum gir_index index)
+{
+   return gir_intrinsic_infos[op].indices >> index & 1;
+}
+
+/* Which source a store with a write mask stores: the first, unless that says where to. */
+static inline unsigned gir_stored_src(enum gir_intrinsic op)
+{
+   return gir_intrinsic_infos[op].srcs[0] != GIR_SHAPE_STORED;
 }
 
 /* The intrinsic must have this index. */

@@ -52,4 +52,6 @@ library_sources += files(
   'validate.c',
   'validate_impl.c',
   'validate_instr.c',
+  'validate_intrinsic.c',
+  'validate_tex.c',
 )

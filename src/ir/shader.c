@@ -3,6 +3,11 @@
 #define AS_NAME(stage, name) name,
 const char *const gir_stage_names[GIR_STAGE_COUNT] = { GIR_STAGES(AS_NAME) };
 
+#define AS_INFO_NAME(name, greatest) #name,
+#define AS_INFO_LIMIT(name, greatest) greatest,
+const char *const gir_info_names[GIR_INFO_COUNT] = { GIR_INFO_FIELDS(AS_INFO_NAME) };
+const uint32_t gir_info_limits[GIR_INFO_COUNT] = { GIR_INFO_FIELDS(AS_INFO_LIMIT) };
+
 struct gir_shader *gir_shader_create(struct gir_arena *arena, struct gir_diag *diag,
                                      enum gir_stage stage, const char *file)
 {

@@ -1,6 +1,8 @@
 /* A shader: its types, variables and functions. It lives in an arena, which its passes use too. */
 #pragma once
 
+#include "ir/format.h"
+#include "ir/info.h"
 #include "ir/type.h"
 #include "util/diag.h"
 
@@ -29,8 +31,26 @@ enum gir_mode {
    GIR_MODE_INPUT,
    GIR_MODE_OUTPUT,
    GIR_MODE_UNIFORM, /* samplers too */
+
+   /* Resources. Such a variable only declares a binding, which intrinsics name: it has no derefs.
+    */
+   GIR_MODE_UBO,     /* an array of slots. Binding 0 needs no variable: it is the uniforms. */
+   GIR_MODE_SSBO,    /* words, as many as are bound */
+   GIR_MODE_SHARED,  /* likewise */
+   GIR_MODE_COUNTER, /* a word or an array of them, from word `location` of its binding */
+   GIR_MODE_IMAGE,
    GIR_MODE_COUNT
 };
+
+static inline bool gir_mode_has_slots(enum gir_mode mode)
+{
+   return mode >= GIR_MODE_INPUT && mode <= GIR_MODE_UNIFORM;
+}
+
+static inline bool gir_mode_is_resource(enum gir_mode mode)
+{
+   return mode >= GIR_MODE_UBO;
+}
 
 enum gir_access {
    GIR_ACCESS_NON_READABLE = 1 << 0,
@@ -53,9 +73,18 @@ enum gir_semantic {
    GIR_SEMANTIC_CLIP_VERTEX,
    GIR_SEMANTIC_CLIP_DISTANCE,
    GIR_SEMANTIC_EDGE_FLAG,
-   GIR_SEMANTIC_FRAG_COLOR, /* for every colour buffer */
-   GIR_SEMANTIC_FRAG_DATA,  /* for one */
-   GIR_SEMANTIC_FRAG_DEPTH, /* in lane x */
+   GIR_SEMANTIC_FRAG_COLOR,   /* for every colour buffer */
+   GIR_SEMANTIC_FRAG_DATA,    /* for one */
+   GIR_SEMANTIC_FRAG_DEPTH,   /* in lane x */
+   GIR_SEMANTIC_FRAG_STENCIL, /* likewise */
+   GIR_SEMANTIC_SAMPLE_MASK,
+   GIR_SEMANTIC_PRIMITIVE_ID,
+   GIR_SEMANTIC_LAYER,
+   GIR_SEMANTIC_VIEWPORT_INDEX,
+   GIR_SEMANTIC_VIEWPORT_MASK,
+   GIR_SEMANTIC_PATCH, /* generic, with one value for the whole patch */
+   GIR_SEMANTIC_TESS_LEVEL_OUTER,
+   GIR_SEMANTIC_TESS_LEVEL_INNER,
    GIR_SEMANTIC_COUNT
 };
 
@@ -66,6 +95,9 @@ enum gir_interpolation {
    GIR_INTERP_COLOR, /* flat under flat shading, otherwise perspective */
    GIR_INTERP_COUNT
 };
+
+/* Where in the pixel an input is interpolated. */
+enum gir_sampling { GIR_AT_CENTER, GIR_AT_CENTROID, GIR_AT_SAMPLE };
 
 enum gir_precision { GIR_PRECISION_FULL, GIR_PRECISION_RELAXED };
 
@@ -84,6 +116,12 @@ struct gir_variable {
    enum gir_interpolation interpolation;
    enum gir_precision precision;
    bool invariant;
+   bool per_vertex; /* each vertex has these slots; the type is that of one */
+   enum gir_sampling sampling;
+   unsigned unused_lanes;  /* a mask, of those within the type's width */
+   unsigned streams;       /* of a geometry shader's output: two bits for each lane, x lowest */
+   uint32_t binding;       /* of a resource */
+   enum gir_format format; /* of an image */
    const uint32_t *initializer; /* of a uniform: four words for each slot; or NULL */
 };
 
@@ -103,6 +141,7 @@ struct gir_shader {
    struct gir_arena *arena;
    struct gir_diag *diag;
    enum gir_stage stage;
+   uint32_t info[GIR_INFO_COUNT];
    GIR_ARRAY(struct gir_type) types;
    GIR_ARRAY(struct gir_variable) variables;
    GIR_ARRAY(struct gir_function *) functions;

@@ -10,6 +10,7 @@ struct gir_tex gir_tex_unpack(const struct gir_impl *impl, const struct gir_inst
       .texture = words[GIR_TEX_WORD_TEXTURE],
       .sampler = words[GIR_TEX_WORD_SAMPLER],
       .range = words[GIR_TEX_WORD_RANGE],
+      .component = words[GIR_TEX_WORD_COMPONENT],
    };
    const struct gir_src *src = gir_srcs(impl, instr);
    gir_for_each_bit (kind, words[GIR_TEX_WORD_SRC_MASK])
@@ -33,5 +34,6 @@ unsigned gir_tex_pack(const struct gir_tex *tex, struct gir_src srcs[GIR_TEX_SRC
    words[GIR_TEX_WORD_TEXTURE] = tex->texture;
    words[GIR_TEX_WORD_SAMPLER] = tex->sampler;
    words[GIR_TEX_WORD_RANGE] = tex->range;
+   words[GIR_TEX_WORD_COMPONENT] = tex->component;
    return count;
 }

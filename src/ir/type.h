@@ -8,6 +8,7 @@ enum gir_type_kind {
    GIR_TYPE_ARRAY,  /* or a matrix, as its columns */
    GIR_TYPE_STRUCT,
    GIR_TYPE_SAMPLER,
+   GIR_TYPE_IMAGE,
 };
 
 /* An index into the shader's types. A type refers only to earlier ones. */
@@ -27,8 +28,8 @@ struct gir_type {
    gir_type_id element; /* of an array */
    bool is_matrix;
    const struct gir_member *members; /* of a struct */
-   enum gir_tex_dim dim;             /* of a sampler */
-   unsigned tex_flags;               /* GIR_TEX_ARRAY and GIR_TEX_SHADOW */
+   enum gir_tex_dim dim;             /* of a sampler or an image */
+   unsigned tex_flags;               /* among GIR_TEX_TYPE_FLAGS */
 
    /* Set by gir_add_type(), and UINT32_MAX if they overflow. Each vector or matrix column takes one
     * slot and each sampler one texture unit, in the order of declaration. */

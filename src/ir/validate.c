@@ -81,11 +81,13 @@ static bool check_type(const struct gir_validator *v, struct type_facts *facts)
                       "there is no such vector type") &&
              GIR_RULE(v, type->num_slots == 1 && !type->num_samplers, "a vector takes one slot");
    case GIR_TYPE_SAMPLER:
+   case GIR_TYPE_IMAGE:
       return GIR_RULE(v,
-                      type->dim < GIR_DIM_COUNT &&
-                         !(type->tex_flags & ~(GIR_TEX_ARRAY | GIR_TEX_SHADOW)),
-                      "there is no such sampler type") &&
-             GIR_RULE(v, !type->num_slots && type->num_samplers == 1, "a sampler takes one unit");
+                      type->dim < GIR_DIM_COUNT && gir_are_tex_flags(type->tex_flags) &&
+                         !(type->tex_flags & ~GIR_TEX_TYPE_FLAGS),
+                      "there is no such sampler or image type") &&
+             GIR_RULE(v, !type->num_slots && type->num_samplers == (type->kind == GIR_TYPE_SAMPLER),
+                      "a sampler takes one unit, and an image none");
    case GIR_TYPE_ARRAY:
    case GIR_TYPE_STRUCT: return check_aggregate(v, type, facts);
    }
@@ -99,14 +101,21 @@ static bool check_variable(const struct gir_validator *v, const struct type_fact
       return false;
 
    const struct gir_type *type = gir_type(v->shader, variable->type);
-   bool in_slots = variable->mode >= GIR_MODE_INPUT;
-   uint64_t first_slot = in_slots ? variable->location : 0;
+   bool in_slots = gir_mode_has_slots(variable->mode);
+   uint64_t first_slot = variable->mode >= GIR_MODE_INPUT ? variable->location : 0;
    return GIR_RULE(v, variable->mode < GIR_MODE_COUNT, "there is no such mode") &&
           GIR_RULE(v, variable->access < 2 * GIR_ACCESS_NON_UNIFORM, "there is no such access") &&
           GIR_RULE(v, variable->semantic < GIR_SEMANTIC_COUNT, "there is no such semantic") &&
           GIR_RULE(v, variable->interpolation < GIR_INTERP_COUNT,
                    "there is no such interpolation") &&
           GIR_RULE(v, variable->precision <= GIR_PRECISION_RELAXED, "there is no such precision") &&
+          GIR_RULE(v, variable->sampling <= GIR_AT_SAMPLE, "there is no such sampling") &&
+          GIR_RULE(v, variable->format < GIR_FORMAT_COUNT, "there is no such format") &&
+          GIR_RULE(v, variable->unused_lanes < 1 << 4 && variable->streams < 1 << 8,
+                   "a slot has four lanes") &&
+          GIR_RULE(v, (variable->mode == GIR_MODE_IMAGE) == (type->kind == GIR_TYPE_IMAGE),
+                   "an image, and nothing else, has the mode `image`") &&
+          gir_within_limit(v, "bindings", variable->binding + 1ull, GIR_MAX_SLOTS) &&
           GIR_RULE(v, !variable->initializer || variable->mode == GIR_MODE_UNIFORM,
                    "only a uniform may have an initializer") &&
           GIR_RULE(v, !in_slots || !facts[variable->type].exceeds_slot,
@@ -145,12 +154,21 @@ static bool check_root(const struct gir_validator *v, const struct gir_function 
                     GIR_RULE(v, !root->num_params, "the %s cannot have parameters", role));
 }
 
+static bool check_info(const struct gir_validator *v)
+{
+   bool ok = true;
+   for (unsigned i = 0; ok && i < GIR_INFO_COUNT; i++)
+      ok = gir_within_limit(v, gir_info_names[i], v->shader->info[i], gir_info_limits[i]);
+   return ok;
+}
+
 static bool check_declarations(struct gir_validator *v)
 {
    const struct gir_shader *shader = v->shader;
    struct type_facts *facts = GIR_NEW(shader->arena, struct type_facts, shader->types.count);
    bool ok = GIR_RULE(v, shader->stage < GIR_STAGE_COUNT, "there is no such stage") &&
-             GIR_RULE(v, shader->places.count, "the shader has no place for its file");
+             GIR_RULE(v, shader->places.count, "the shader has no place for its file") &&
+             check_info(v);
 
    v->subject = "type";
    for (v->index = 0; ok && v->index < shader->types.count; v->index++)

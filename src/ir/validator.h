@@ -1,6 +1,6 @@
 /* What the validator's files share. Each check relies on those before it: the declarations
  * (validate.c), an impl's layout, control flow and sources (validate_impl.c), and then each
- * instruction's own rules (validate_instr.c). */
+ * instruction's own rules (validate_instr.c, validate_intrinsic.c and validate_tex.c). */
 #pragma once
 
 #include "ir/validate.h"
@@ -35,5 +35,12 @@ static inline bool gir_size_suits(enum gir_alu_type type, unsigned bit_size)
    return type == GIR_BOOL ? bit_size == 1 : type != GIR_FLOAT || bit_size >= 16;
 }
 
+static inline bool gir_are_tex_flags(unsigned flags)
+{
+   return flags < 2 * GIR_TEX_UINT && (flags & GIR_TEX_INTEGER) != GIR_TEX_INTEGER;
+}
+
 bool gir_validate_impl(struct gir_validator *v);
 bool gir_validate_instr(const struct gir_validator *v);
+bool gir_validate_intrinsic(const struct gir_validator *v);
+bool gir_validate_tex(const struct gir_validator *v);

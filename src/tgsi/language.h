@@ -1,6 +1,7 @@
 /* TGSI's vocabularies. Each list is in the order of the numbers that tokens use. */
 #pragma once
 
+#include "ir/format.h"
 #include "tgsi/opcodes.h"
 
 /* clang-format off */
@@ -57,6 +58,20 @@
 
 #define TGSI_CENTER_NAMES(N, P) \
    N(P, HALF_INTEGER) N(P, INTEGER)
+
+/* In the order of enum gir_primitive. */
+#define TGSI_PRIMITIVE_NAMES(N, P) \
+   N(P, POINTS) N(P, LINES) N(P, LINE_LOOP) N(P, LINE_STRIP) N(P, TRIANGLES) N(P, TRIANGLE_STRIP) \
+   N(P, TRIANGLE_FAN) N(P, QUADS) N(P, QUAD_STRIP) N(P, POLYGON) N(P, LINES_ADJACENCY) \
+   N(P, LINE_STRIP_ADJACENCY) N(P, TRIANGLES_ADJACENCY) N(P, TRIANGLE_STRIP_ADJACENCY) \
+   N(P, PATCHES)
+
+#define TGSI_MEMORY_NAMES(N, P) \
+   N(P, GLOBAL) N(P, SHARED) N(P, PRIVATE) N(P, INPUT)
+
+/* These number the bits of a mask. */
+#define TGSI_QUALIFIER_NAMES(N, P) \
+   N(P, COHERENT) N(P, RESTRICT) N(P, VOLATILE) N(P, STREAM_CACHE_POLICY)
 /* clang-format on */
 
 /* Padded with zeros, so that a name can be compared eight bytes at a time. */
@@ -80,7 +95,10 @@ struct tgsi_vocabulary {
    V(NUMBER_TYPE, number_type, "immediate type")         \
    V(PROPERTY, property, "property")                     \
    V(ORIGIN, origin, "coordinate origin")                \
-   V(CENTER, center, "pixel centre")
+   V(CENTER, center, "pixel centre")                     \
+   V(PRIMITIVE, primitive, "primitive")                  \
+   V(MEMORY, memory, "kind of memory")                   \
+   V(QUALIFIER, qualifier, "memory qualifier")
 
 #define AS_ENUMERATOR(prefix, name) prefix##name,
 #define AS_ENUM(upper, lower, what)                                                                \
@@ -92,3 +110,10 @@ TGSI_VOCABULARIES(AS_ENUM)
 
 /* By enum tgsi_opcode; then TGSI_UNSENT_OPCODES. */
 extern const struct tgsi_vocabulary tgsi_opcode_names;
+
+/* By enum gir_format: the names, such as PIPE_FORMAT_R32_UINT, and the numbers that tokens use. */
+extern const struct tgsi_vocabulary tgsi_format_names;
+extern const uint8_t tgsi_format_numbers[GIR_FORMAT_COUNT];
+
+/* The names of a property's values, or NULL if they are written as numbers. */
+const struct tgsi_vocabulary *tgsi_property_values(enum tgsi_property property);

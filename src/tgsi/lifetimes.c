@@ -137,7 +137,7 @@ static void visit(struct sweep *sweep, const struct tgsi_instruction *instr)
 {
    const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
    const struct tgsi_operand *operands = tgsi_operands(sweep->program, instr);
-   unsigned count = info->num_dsts + info->num_srcs + instr->has_offset;
+   unsigned count = info->num_dsts + info->num_srcs + instr->num_offsets;
    for (unsigned i = 0; i < count; i++) {
       const struct tgsi_address *address = &operands[i].address;
       if (tgsi_is_indirect(&operands[i]))

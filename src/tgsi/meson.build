@@ -1,9 +1,9 @@
 library_sources += files(
   'address.c',
-  'integers.c',
   'interface.c',
   'language.c',
   'lifetimes.c',
+  'mapping.c',
   'parse.c',
   'parse_declaration.c',
   'parse_operand.c',

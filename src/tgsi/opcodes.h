@@ -14,17 +14,22 @@ enum tgsi_form {
    TGSI_FORM_DOT2,
    TGSI_FORM_DOT3,
    TGSI_FORM_DOT4,
+   TGSI_FORM_WIDE,   /* on the pairs xy and zw. A boolean, count or exponent is in x and z. */
+   TGSI_FORM_WIDEN,  /* from x and y to the pairs */
+   TGSI_FORM_NARROW, /* from the pairs to x and y */
 
    TGSI_FORM_COPY,
    TGSI_FORM_COMPOUND, /* lanewise, but no single IR opcode */
-   TGSI_FORM_INTEGER,  /* the same, with integer sources */
    TGSI_FORM_PACK,
    TGSI_FORM_UNPACK,
-   TGSI_FORM_TEXTURE,
+   TGSI_FORM_TEXTURE,     /* the last source is a sampler; a target and texel offsets follow */
+   TGSI_FORM_MEMORY,      /* one operand is a resource; qualifiers, a target and a format follow */
+   TGSI_FORM_INTERPOLATE, /* the first source is an input; for FBFETCH, an output */
+   TGSI_FORM_INVOCATION,  /* asks about this invocation or its subgroup */
    TGSI_FORM_DISCARD,
+   TGSI_FORM_EFFECT,  /* any source is an immediate */
    TGSI_FORM_CONTROL, /* ends a block */
    TGSI_FORM_NOTHING,
-   TGSI_FORM_UNSUPPORTED,
 };
 
 /* clang-format off */
@@ -78,7 +83,7 @@ enum tgsi_form {
    OP(CMP,              66, 1, 3, COMPOUND,    mov) \
    OP(ARL,               0, 1, 1, COMPOUND,    mov) \
    OP(ARR,              61, 1, 1, COMPOUND,    mov) \
-   OP(LDEXP,            21, 1, 2, COMPOUND,    mov) \
+   OP(LDEXP,            21, 1, 2, LANEWISE,    ldexp) \
    OP(DDX,              37, 1, 1, LANEWISE,    fddx) \
    OP(DDY,              38, 1, 1, LANEWISE,    fddy) \
    OP(PK2H,             40, 1, 1, PACK,        mov) \
@@ -116,9 +121,9 @@ enum tgsi_form {
    OP(F2U,             127, 1, 1, LANEWISE,    f2u) \
    OP(UARL,            157, 1, 1, COPY,        mov) \
    OP(UMUL,            135, 1, 2, LANEWISE,    imul) \
-   OP(UMAD,            131, 1, 3, INTEGER,     mov) \
-   OP(IMUL_HI,         180, 1, 2, INTEGER,     mov) \
-   OP(UMUL_HI,         181, 1, 2, INTEGER,     mov) \
+   OP(UMAD,            131, 1, 3, COMPOUND,    mov) \
+   OP(IMUL_HI,         180, 1, 2, LANEWISE,    imul_high) \
+   OP(UMUL_HI,         181, 1, 2, LANEWISE,    umul_high) \
    OP(IDIV,            120, 1, 2, LANEWISE,    idiv) \
    OP(MOD,              91, 1, 2, LANEWISE,    irem) \
    OP(UDIV,            130, 1, 2, LANEWISE,    udiv) \
@@ -133,117 +138,117 @@ enum tgsi_form {
    OP(SHL,              87, 1, 2, LANEWISE,    ishl) \
    OP(ISHR,            125, 1, 2, LANEWISE,    ishr) \
    OP(USHR,            138, 1, 2, LANEWISE,    ushr) \
-   OP(IBFE,            184, 1, 3, INTEGER,     mov) \
-   OP(UBFE,            185, 1, 3, INTEGER,     mov) \
-   OP(BFI,             186, 1, 4, INTEGER,     mov) \
-   OP(BREV,            187, 1, 1, INTEGER,     mov) \
-   OP(POPC,            188, 1, 1, INTEGER,     mov) \
-   OP(LSB,             189, 1, 1, INTEGER,     mov) \
-   OP(UMSB,            191, 1, 1, INTEGER,     mov) \
-   OP(IMSB,            190, 1, 1, INTEGER,     mov) \
+   OP(IBFE,            184, 1, 3, LANEWISE,    ibitfield_extract) \
+   OP(UBFE,            185, 1, 3, LANEWISE,    ubitfield_extract) \
+   OP(BFI,             186, 1, 4, LANEWISE,    bitfield_insert) \
+   OP(BREV,            187, 1, 1, LANEWISE,    bitfield_reverse) \
+   OP(POPC,            188, 1, 1, LANEWISE,    bit_count) \
+   OP(LSB,             189, 1, 1, LANEWISE,    find_lsb) \
+   OP(UMSB,            191, 1, 1, LANEWISE,    ufind_msb) \
+   OP(IMSB,            190, 1, 1, LANEWISE,    ifind_msb) \
    /* Later texture opcodes, and control of later stages. */ \
-   OP(TXF,              94, 1, 2, UNSUPPORTED, mov) \
-   OP(TXQ,              95, 1, 2, UNSUPPORTED, mov) \
-   OP(TXQS,            104, 1, 1, UNSUPPORTED, mov) \
-   OP(TG4,             182, 1, 3, UNSUPPORTED, mov) \
-   OP(LODQ,            183, 1, 2, UNSUPPORTED, mov) \
-   OP(DDX_FINE,         79, 1, 1, UNSUPPORTED, mov) \
-   OP(DDY_FINE,         80, 1, 1, UNSUPPORTED, mov) \
-   OP(DEMOTE,           31, 0, 0, UNSUPPORTED, mov) \
-   OP(EMIT,             97, 0, 1, UNSUPPORTED, mov) \
-   OP(ENDPRIM,          98, 0, 1, UNSUPPORTED, mov) \
-   OP(BARRIER,         166, 0, 0, UNSUPPORTED, mov) \
-   OP(MEMBAR,          112, 0, 1, UNSUPPORTED, mov) \
+   OP(TXF,              94, 1, 2, TEXTURE,     mov) \
+   OP(TXQ,              95, 1, 2, TEXTURE,     mov) \
+   OP(TXQS,            104, 1, 1, TEXTURE,     mov) \
+   OP(TG4,             182, 1, 3, TEXTURE,     mov) \
+   OP(LODQ,            183, 1, 2, TEXTURE,     mov) \
+   OP(DDX_FINE,         79, 1, 1, LANEWISE,    fddx_fine) \
+   OP(DDY_FINE,         80, 1, 1, LANEWISE,    fddy_fine) \
+   OP(DEMOTE,           31, 0, 0, DISCARD,     mov) \
+   OP(EMIT,             97, 0, 1, EFFECT,      mov) \
+   OP(ENDPRIM,          98, 0, 1, EFFECT,      mov) \
+   OP(BARRIER,         166, 0, 0, EFFECT,      mov) \
+   OP(MEMBAR,          112, 0, 1, EFFECT,      mov) \
    /* 64 bits. */ \
-   OP(DADD,            199, 1, 2, UNSUPPORTED, mov) \
-   OP(DMUL,            200, 1, 2, UNSUPPORTED, mov) \
-   OP(DDIV,            248, 1, 2, UNSUPPORTED, mov) \
-   OP(DMIN,            202, 1, 2, UNSUPPORTED, mov) \
-   OP(DMAX,            201, 1, 2, UNSUPPORTED, mov) \
-   OP(DMAD,            209, 1, 3, UNSUPPORTED, mov) \
-   OP(DFMA,            118, 1, 3, UNSUPPORTED, mov) \
-   OP(DABS,            197, 1, 1, UNSUPPORTED, mov) \
-   OP(DNEG,            198, 1, 1, UNSUPPORTED, mov) \
-   OP(DSSG,            222, 1, 1, UNSUPPORTED, mov) \
-   OP(DRCP,            207, 1, 1, UNSUPPORTED, mov) \
-   OP(DSQRT,           208, 1, 1, UNSUPPORTED, mov) \
-   OP(DRSQ,            217, 1, 1, UNSUPPORTED, mov) \
-   OP(DFRAC,           210, 1, 1, UNSUPPORTED, mov) \
-   OP(DFLR,            220, 1, 1, UNSUPPORTED, mov) \
-   OP(DCEIL,           219, 1, 1, UNSUPPORTED, mov) \
-   OP(DTRUNC,          218, 1, 1, UNSUPPORTED, mov) \
-   OP(DROUND,          221, 1, 1, UNSUPPORTED, mov) \
-   OP(DLDEXP,          211, 1, 2, UNSUPPORTED, mov) \
-   OP(DSLT,            203, 1, 2, UNSUPPORTED, mov) \
-   OP(DSGE,            204, 1, 2, UNSUPPORTED, mov) \
-   OP(DSEQ,            205, 1, 2, UNSUPPORTED, mov) \
-   OP(DSNE,            206, 1, 2, UNSUPPORTED, mov) \
-   OP(U64ADD,          239, 1, 2, UNSUPPORTED, mov) \
-   OP(U64MUL,          240, 1, 2, UNSUPPORTED, mov) \
-   OP(I64DIV,          244, 1, 2, UNSUPPORTED, mov) \
-   OP(U64DIV,          245, 1, 2, UNSUPPORTED, mov) \
-   OP(I64MOD,          246, 1, 2, UNSUPPORTED, mov) \
-   OP(U64MOD,          247, 1, 2, UNSUPPORTED, mov) \
-   OP(I64MIN,          232, 1, 2, UNSUPPORTED, mov) \
-   OP(I64MAX,          234, 1, 2, UNSUPPORTED, mov) \
-   OP(U64MIN,          233, 1, 2, UNSUPPORTED, mov) \
-   OP(U64MAX,          235, 1, 2, UNSUPPORTED, mov) \
-   OP(I64ABS,          236, 1, 1, UNSUPPORTED, mov) \
-   OP(I64NEG,          238, 1, 1, UNSUPPORTED, mov) \
-   OP(I64SSG,          237, 1, 1, UNSUPPORTED, mov) \
-   OP(U64SHL,          241, 1, 2, UNSUPPORTED, mov) \
-   OP(I64SHR,          242, 1, 2, UNSUPPORTED, mov) \
-   OP(U64SHR,          243, 1, 2, UNSUPPORTED, mov) \
-   OP(U64SEQ,          226, 1, 2, UNSUPPORTED, mov) \
-   OP(U64SNE,          227, 1, 2, UNSUPPORTED, mov) \
-   OP(I64SLT,          228, 1, 2, UNSUPPORTED, mov) \
-   OP(U64SLT,          229, 1, 2, UNSUPPORTED, mov) \
-   OP(I64SGE,          230, 1, 2, UNSUPPORTED, mov) \
-   OP(U64SGE,          231, 1, 2, UNSUPPORTED, mov) \
-   OP(F2D,             195, 1, 1, UNSUPPORTED, mov) \
-   OP(I2D,             214, 1, 1, UNSUPPORTED, mov) \
-   OP(U2D,             216, 1, 1, UNSUPPORTED, mov) \
-   OP(F2I64,            23, 1, 1, UNSUPPORTED, mov) \
-   OP(F2U64,            22, 1, 1, UNSUPPORTED, mov) \
-   OP(I2I64,            34, 1, 1, UNSUPPORTED, mov) \
-   OP(U2I64,            32, 1, 1, UNSUPPORTED, mov) \
-   OP(D2F,             196, 1, 1, UNSUPPORTED, mov) \
-   OP(D2I,             213, 1, 1, UNSUPPORTED, mov) \
-   OP(D2U,             215, 1, 1, UNSUPPORTED, mov) \
-   OP(I642F,            60, 1, 1, UNSUPPORTED, mov) \
-   OP(U642F,            59, 1, 1, UNSUPPORTED, mov) \
-   OP(D2I64,            46, 1, 1, UNSUPPORTED, mov) \
-   OP(D2U64,            44, 1, 1, UNSUPPORTED, mov) \
-   OP(I642D,            62, 1, 1, UNSUPPORTED, mov) \
-   OP(U642D,            51, 1, 1, UNSUPPORTED, mov) \
+   OP(DADD,            199, 1, 2, WIDE,        fadd) \
+   OP(DMUL,            200, 1, 2, WIDE,        fmul) \
+   OP(DDIV,            248, 1, 2, WIDE,        fdiv) \
+   OP(DMIN,            202, 1, 2, WIDE,        fmin) \
+   OP(DMAX,            201, 1, 2, WIDE,        fmax) \
+   OP(DMAD,            209, 1, 3, WIDE,        ffma) \
+   OP(DFMA,            118, 1, 3, WIDE,        ffma) \
+   OP(DABS,            197, 1, 1, WIDE,        fabs) \
+   OP(DNEG,            198, 1, 1, WIDE,        fneg) \
+   OP(DSSG,            222, 1, 1, WIDE,        fsign) \
+   OP(DRCP,            207, 1, 1, WIDE,        frcp) \
+   OP(DSQRT,           208, 1, 1, WIDE,        fsqrt) \
+   OP(DRSQ,            217, 1, 1, WIDE,        frsq) \
+   OP(DFRAC,           210, 1, 1, WIDE,        ffract) \
+   OP(DFLR,            220, 1, 1, WIDE,        ffloor) \
+   OP(DCEIL,           219, 1, 1, WIDE,        fceil) \
+   OP(DTRUNC,          218, 1, 1, WIDE,        ftrunc) \
+   OP(DROUND,          221, 1, 1, WIDE,        fround_even) \
+   OP(DLDEXP,          211, 1, 2, WIDE,        ldexp) \
+   OP(DSLT,            203, 1, 2, WIDE,        flt) \
+   OP(DSGE,            204, 1, 2, WIDE,        fge) \
+   OP(DSEQ,            205, 1, 2, WIDE,        feq) \
+   OP(DSNE,            206, 1, 2, WIDE,        fneu) \
+   OP(U64ADD,          239, 1, 2, WIDE,        iadd) \
+   OP(U64MUL,          240, 1, 2, WIDE,        imul) \
+   OP(I64DIV,          244, 1, 2, WIDE,        idiv) \
+   OP(U64DIV,          245, 1, 2, WIDE,        udiv) \
+   OP(I64MOD,          246, 1, 2, WIDE,        irem) \
+   OP(U64MOD,          247, 1, 2, WIDE,        umod) \
+   OP(I64MIN,          232, 1, 2, WIDE,        imin) \
+   OP(I64MAX,          234, 1, 2, WIDE,        imax) \
+   OP(U64MIN,          233, 1, 2, WIDE,        umin) \
+   OP(U64MAX,          235, 1, 2, WIDE,        umax) \
+   OP(I64ABS,          236, 1, 1, WIDE,        iabs) \
+   OP(I64NEG,          238, 1, 1, WIDE,        ineg) \
+   OP(I64SSG,          237, 1, 1, WIDE,        isign) \
+   OP(U64SHL,          241, 1, 2, WIDE,        ishl) \
+   OP(I64SHR,          242, 1, 2, WIDE,        ishr) \
+   OP(U64SHR,          243, 1, 2, WIDE,        ushr) \
+   OP(U64SEQ,          226, 1, 2, WIDE,        ieq) \
+   OP(U64SNE,          227, 1, 2, WIDE,        ine) \
+   OP(I64SLT,          228, 1, 2, WIDE,        ilt) \
+   OP(U64SLT,          229, 1, 2, WIDE,        ult) \
+   OP(I64SGE,          230, 1, 2, WIDE,        ige) \
+   OP(U64SGE,          231, 1, 2, WIDE,        uge) \
+   OP(F2D,             195, 1, 1, WIDEN,       f2f) \
+   OP(I2D,             214, 1, 1, WIDEN,       i2f) \
+   OP(U2D,             216, 1, 1, WIDEN,       u2f) \
+   OP(F2I64,            23, 1, 1, WIDEN,       f2i) \
+   OP(F2U64,            22, 1, 1, WIDEN,       f2u) \
+   OP(I2I64,            34, 1, 1, WIDEN,       i2i) \
+   OP(U2I64,            32, 1, 1, WIDEN,       u2u) \
+   OP(D2F,             196, 1, 1, NARROW,      f2f) \
+   OP(D2I,             213, 1, 1, NARROW,      f2i) \
+   OP(D2U,             215, 1, 1, NARROW,      f2u) \
+   OP(I642F,            60, 1, 1, NARROW,      i2f) \
+   OP(U642F,            59, 1, 1, NARROW,      u2f) \
+   OP(D2I64,            46, 1, 1, WIDE,        f2i) \
+   OP(D2U64,            44, 1, 1, WIDE,        f2u) \
+   OP(I642D,            62, 1, 1, WIDE,        i2f) \
+   OP(U642D,            51, 1, 1, WIDE,        u2f) \
    /* Memory. */ \
-   OP(LOAD,            161, 1, 2, UNSUPPORTED, mov) \
-   OP(STORE,           162, 1, 2, UNSUPPORTED, mov) \
-   OP(RESQ,            105, 1, 1, UNSUPPORTED, mov) \
-   OP(ATOMUADD,        167, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMFADD,        103, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMXCHG,        168, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMAND,         170, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMOR,          171, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMXOR,         172, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMUMIN,        173, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMUMAX,        174, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMIMIN,        175, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMIMAX,        176, 1, 3, UNSUPPORTED, mov) \
-   OP(ATOMCAS,         169, 1, 4, UNSUPPORTED, mov) \
-   OP(FBFETCH,          69, 1, 1, UNSUPPORTED, mov) \
+   OP(LOAD,            161, 1, 2, MEMORY,      mov) \
+   OP(STORE,           162, 1, 2, MEMORY,      mov) \
+   OP(RESQ,            105, 1, 1, MEMORY,      mov) \
+   OP(ATOMUADD,        167, 1, 3, MEMORY,      mov) \
+   OP(ATOMFADD,        103, 1, 3, MEMORY,      mov) \
+   OP(ATOMXCHG,        168, 1, 3, MEMORY,      mov) \
+   OP(ATOMAND,         170, 1, 3, MEMORY,      mov) \
+   OP(ATOMOR,          171, 1, 3, MEMORY,      mov) \
+   OP(ATOMXOR,         172, 1, 3, MEMORY,      mov) \
+   OP(ATOMUMIN,        173, 1, 3, MEMORY,      mov) \
+   OP(ATOMUMAX,        174, 1, 3, MEMORY,      mov) \
+   OP(ATOMIMIN,        175, 1, 3, MEMORY,      mov) \
+   OP(ATOMIMAX,        176, 1, 3, MEMORY,      mov) \
+   OP(ATOMCAS,         169, 1, 4, MEMORY,      mov) \
+   OP(FBFETCH,          69, 1, 1, INTERPOLATE, mov) \
    /* Interpolation and other invocations. */ \
-   OP(INTERP_CENTROID, 192, 1, 1, UNSUPPORTED, mov) \
-   OP(INTERP_SAMPLE,   193, 1, 2, UNSUPPORTED, mov) \
-   OP(INTERP_OFFSET,   194, 1, 2, UNSUPPORTED, mov) \
-   OP(VOTE_ANY,        223, 1, 1, UNSUPPORTED, mov) \
-   OP(VOTE_ALL,        224, 1, 1, UNSUPPORTED, mov) \
-   OP(VOTE_EQ,         225, 1, 1, UNSUPPORTED, mov) \
-   OP(BALLOT,           88, 1, 1, UNSUPPORTED, mov) \
-   OP(READ_FIRST,      106, 1, 1, UNSUPPORTED, mov) \
-   OP(READ_INVOC,       76, 1, 2, UNSUPPORTED, mov) \
-   OP(READ_HELPER,      35, 1, 0, UNSUPPORTED, mov) \
-   OP(CLOCK,            33, 1, 0, UNSUPPORTED, mov)
+   OP(INTERP_CENTROID, 192, 1, 1, INTERPOLATE, mov) \
+   OP(INTERP_SAMPLE,   193, 1, 2, INTERPOLATE, mov) \
+   OP(INTERP_OFFSET,   194, 1, 2, INTERPOLATE, mov) \
+   OP(VOTE_ANY,        223, 1, 1, INVOCATION,  mov) \
+   OP(VOTE_ALL,        224, 1, 1, INVOCATION,  mov) \
+   OP(VOTE_EQ,         225, 1, 1, INVOCATION,  mov) \
+   OP(BALLOT,           88, 1, 1, INVOCATION,  mov) \
+   OP(READ_FIRST,      106, 1, 1, INVOCATION,  mov) \
+   OP(READ_INVOC,       76, 1, 2, INVOCATION,  mov) \
+   OP(READ_HELPER,      35, 1, 0, INVOCATION,  mov) \
+   OP(CLOCK,            33, 1, 0, INVOCATION,  mov)
 
 /* Defined, but never sent by Mesa's state tracker. They are known only to be refused by name. */
 #define TGSI_UNSENT_OPCODES \

@@ -62,7 +62,7 @@ static bool parse_opcode(struct tgsi_parser *p, struct tgsi_word word,
    int opcode = tgsi_find_name(&tgsi_opcode_names, &bare);
    if (opcode < 0)
       return tgsi_fail_unknown(s, tgsi_opcode_names.what, &word);
-   if (opcode >= TGSI_OP_COUNT || tgsi_opcode_infos[opcode].form == TGSI_FORM_UNSUPPORTED)
+   if (opcode >= TGSI_OP_COUNT || opcode >= TGSI_OP_TXF)
       return tgsi_fail_at(s, word.chars, GALLITE_ERROR_UNSUPPORTED,
                           "the opcode %s is not supported", tgsi_opcode_names.names[opcode]);
    instr->opcode = opcode;

@@ -3,17 +3,6 @@
 
 #include <inttypes.h>
 
-/* Those whose values have names. */
-static const struct tgsi_vocabulary *property_values(enum tgsi_property property)
-{
-   switch (property) {
-   case TGSI_PROPERTY_FS_COORD_ORIGIN: return &tgsi_origin_names;
-   case TGSI_PROPERTY_FS_COORD_PIXEL_CENTER: return &tgsi_center_names;
-   case TGSI_PROPERTY_NEXT_SHADER: return &tgsi_stage_names;
-   default: return NULL;
-   }
-}
-
 bool tgsi_parse_property(struct tgsi_parser *p)
 {
    struct tgsi_scanner *s = &p->scanner;
@@ -21,7 +10,7 @@ bool tgsi_parse_property(struct tgsi_parser *p)
    if (!tgsi_read_name(s, &tgsi_property_names, &property))
       return false;
 
-   const struct tgsi_vocabulary *values = property_values(property);
+   const struct tgsi_vocabulary *values = tgsi_property_values(property);
    if (tgsi_is_digit(tgsi_peek(s)) || !values)
       return tgsi_read_uint(s, UINT32_MAX, &p->program->properties[property]);
    if (!tgsi_read_name(s, values, &named))

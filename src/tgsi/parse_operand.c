@@ -204,14 +204,16 @@ static bool parse_texture(struct tgsi_parser *p, struct tgsi_instruction *instr,
                           struct tgsi_operand *sampler)
 {
    struct tgsi_scanner *s = &p->scanner;
+   uint8_t target;
    *sampler = (struct tgsi_operand){ 0 };
    if (!expect_comma(s) || !parse_register(p, 1 << TGSI_FILE_SAMP, sampler) || !expect_comma(s) ||
-       !tgsi_read_name(s, &tgsi_target_names, &instr->target))
+       !tgsi_read_name(s, &tgsi_target_names, &target))
       return false;
+   instr->target = target;
 
-   instr->has_offset = tgsi_accept(s, ',');
-   p->program->operands.count += 1 + instr->has_offset;
-   return !instr->has_offset || parse_source(p, TGSI_READABLE_FILES, 3, sampler + 1);
+   instr->num_offsets = tgsi_accept(s, ',');
+   p->program->operands.count += 1 + instr->num_offsets;
+   return !instr->num_offsets || parse_source(p, TGSI_READABLE_FILES, 3, sampler + 1);
 }
 
 bool tgsi_parse_operands(struct tgsi_parser *p, struct tgsi_instruction *instr)

@@ -10,9 +10,11 @@ enum {
    TGSI_MAX_INDEX = 65535,   /* of a register, as in tokens */
    TGSI_MAX_ARRAY_ID = 1023, /* likewise */
    TGSI_MAX_BINDINGS = 128,  /* of the files whose registers each have their own meaning */
+   TGSI_MAX_OFFSETS = 4,
    TGSI_ALL_CHANNELS = 0xf,
 };
 
+/* In tokens, the line is 0 and the column is the word's offset. */
 struct tgsi_position {
    uint32_t line, column;
 };
@@ -20,17 +22,24 @@ struct tgsi_position {
 struct tgsi_declaration {
    struct tgsi_position position;
    uint16_t first, last;
+   uint16_t buffer; /* the first index of CONST and HWATOMIC */
    uint16_t semantic_index;
    uint16_t array_id; /* or 0 */
-   uint8_t file;      /* this and the next five are the enums of language.h */
+   uint8_t file;      /* this and the next six are the enums of language.h */
    uint8_t semantic, interpolation, location;
-   uint8_t target, texel_type; /* of a view */
+   uint8_t target, texel_type; /* of a view; an image has a target too */
+   uint8_t memory;
+   uint8_t format; /* of an image: enum gir_format */
    uint8_t mask;
-   bool invariant;
+   uint8_t streams; /* two bits for each channel, x lowest */
+   bool has_semantic : 1, has_interpolation : 1;
+   bool per_vertex : 1; /* it has `[]` */
+   bool invariant : 1, local : 1, atomic : 1, writable : 1, raw : 1;
 };
 
 struct tgsi_immediate {
    uint32_t bits[4];
+   uint8_t type; /* enum tgsi_number_type: only a way to spell the bits */
 };
 
 enum tgsi_modifier { TGSI_ABSOLUTE = 1 << 0, TGSI_NEGATE = 1 << 1 };
@@ -46,15 +55,22 @@ struct tgsi_operand {
       uint16_t index;
       uint8_t file, channel;
    } address;
-   uint16_t array_id; /* that the sum stays within; or 0 */
+   uint16_t array_id : 15; /* that the sum stays within; or 0 */
+
+   /* The first of two indices: a vertex or a buffer. Constant buffer 0 has none. */
+   uint16_t has_dimension : 1;
+   int16_t dimension;
+   struct tgsi_address dimension_address;
 };
 
 struct tgsi_instruction {
    struct tgsi_position position;
-   uint32_t first_operand; /* the destination, the sources, and then any texel offset */
+   uint32_t first_operand; /* the destination, the sources, and then any texel offsets */
    uint8_t opcode;
-   uint8_t target;
-   bool saturate : 1, precise : 1, has_offset : 1;
+   uint8_t format; /* of an image: enum gir_format */
+   uint8_t target : 5, num_offsets : 3;
+   uint8_t qualifiers : 4; /* a bit for each enum tgsi_qualifier */
+   bool saturate : 1, precise : 1;
 };
 
 /* Of temporaries. */
@@ -67,6 +83,7 @@ struct tgsi_program {
    const char *file;
    enum tgsi_stage stage;
    uint32_t properties[TGSI_PROPERTY_COUNT];
+   uint32_t properties_given; /* a bit for each */
    GIR_ARRAY(struct tgsi_declaration) declarations;
    GIR_ARRAY(struct tgsi_immediate) immediates;
    GIR_ARRAY(struct tgsi_instruction) instructions;
@@ -84,6 +101,8 @@ struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, 
 static inline struct gir_place tgsi_place(const struct tgsi_program *program,
                                           struct tgsi_position position)
 {
+   if (!position.line)
+      return (struct gir_place){ program->file, .word = position.column, .in_binary = true };
    return (struct gir_place){ program->file, position.line, position.column };
 }
 

@@ -103,7 +103,7 @@ struct gir_src tgsi_translate_texture(struct tgsi_translator *t,
       return GIR_NO_SRC;
    }
 
-   if (instr->has_offset)
+   if (instr->num_offsets)
       tex.srcs[GIR_TEX_SRC_offset] =
          tgsi_read_source(t, sampler + 1, gir_mask(gir_dim_components(tex.dim)), GIR_INT);
    if (tgsi_is_indirect(sampler)) {

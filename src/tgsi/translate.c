@@ -8,9 +8,9 @@ static struct gir_src apply_opcode(struct tgsi_translator *t, const struct tgsi_
                                    const struct tgsi_operand *sources, unsigned channels)
 {
    struct gir_src srcs[GIR_MAX_ALU_SRCS];
-   enum gir_alu_type type = gir_op_infos[info->ir_op].src_types[0];
+   const uint8_t *types = gir_op_infos[info->ir_op].src_types;
    for (unsigned i = 0; i < info->num_srcs; i++)
-      srcs[i] = tgsi_read_source(t, &sources[i], channels, type);
+      srcs[i] = tgsi_read_source(t, &sources[i], channels, types[i]);
    return gir_build_alu(&t->b, info->ir_op, 32, srcs);
 }
 
@@ -37,31 +37,16 @@ static struct gir_src read_condition(struct tgsi_translator *t, const struct tgs
    return value.bit_size == 1 ? value : GIR_ALU(&t->b, ine, value, gir_imm_int(&t->b, 0));
 }
 
-/* In two steps, since 2 to the whole exponent may overflow where the result does not. */
-static struct gir_src scale_by_power_of_two(struct gir_builder *b, struct gir_src x,
-                                            struct gir_src exponent)
-{
-   struct gir_src half = GIR_ALU(b, ishr, exponent, gir_imm_int(b, 1));
-   struct gir_src rest = GIR_ALU(b, iadd, exponent, GIR_ALU(b, ineg, half));
-   uint8_t flags = b->alu_flags;
-   b->alu_flags |= GIR_EXACT;
-   x = GIR_ALU(b, fmul, x, GIR_ALU(b, fexp2, GIR_ALU(b, i2f, half)));
-   x = GIR_ALU(b, fmul, x, GIR_ALU(b, fexp2, GIR_ALU(b, i2f, rest)));
-   b->alu_flags = flags;
-   return x;
-}
-
 static struct gir_src expand_compound(struct tgsi_translator *t, enum tgsi_opcode opcode,
                                       const struct tgsi_operand *sources, unsigned channels)
 {
    struct gir_builder *b = &t->b;
    struct gir_src s[TGSI_MAX_SRCS] = { 0 };
    for (unsigned i = 0; i < tgsi_opcode_infos[opcode].num_srcs; i++) {
-      bool is_integer =
-         tgsi_opcode_infos[opcode].form == TGSI_FORM_INTEGER || (opcode == TGSI_OP_LDEXP && i == 1);
       s[i] = opcode == TGSI_OP_UCMP && i == 0
                 ? read_condition(t, sources, channels)
-                : tgsi_read_source(t, &sources[i], channels, is_integer ? GIR_INT : GIR_FLOAT);
+                : tgsi_read_source(t, &sources[i], channels,
+                                   opcode == TGSI_OP_UMAD ? GIR_INT : GIR_FLOAT);
    }
 
    switch (opcode) {
@@ -74,23 +59,20 @@ static struct gir_src expand_compound(struct tgsi_translator *t, enum tgsi_opcod
    case TGSI_OP_SLE: return GIR_ALU(b, b2f, GIR_ALU(b, fge, s[1], s[0]));
    case TGSI_OP_ARL: return GIR_ALU(b, f2i, GIR_ALU(b, ffloor, s[0]));
    case TGSI_OP_ARR: return GIR_ALU(b, f2i, GIR_ALU(b, fround_even, s[0]));
-   case TGSI_OP_LDEXP: return scale_by_power_of_two(b, s[0], s[1]);
-   default: return tgsi_expand_integer(b, opcode, s);
+   default: return GIR_ALU(b, iadd, GIR_ALU(b, imul, s[0], s[1]), s[2]);
    }
 }
 
 static struct gir_src pack_halves(struct gir_builder *b, struct gir_src pair)
 {
-   struct gir_src bits = gir_convert(b, GIR_OP_u2u, 32, gir_convert(b, GIR_OP_f2f, 16, pair));
-   struct gir_src high = GIR_ALU(b, ishl, gir_channel(bits, 1), gir_imm_int(b, 16));
-   return GIR_ALU(b, ior, gir_channel(bits, 0), high);
+   return GIR_ALU(b, pack_half_2x16_split, gir_channel(pair, 0), gir_channel(pair, 1));
 }
 
 static struct gir_src unpack_halves(struct gir_builder *b, struct gir_src word)
 {
-   struct gir_src bits = GIR_ALU(b, ushr, word, gir_build_const(b, (uint64_t[]){ 0, 16 }, 2, 32));
-   struct gir_src pair = gir_convert(b, GIR_OP_f2f, 32, gir_convert(b, GIR_OP_u2u, 16, bits));
-   return gir_swizzle(pair, GIR_SWIZZLE(0, 1, 0, 1), 4);
+   struct gir_src low = GIR_ALU(b, unpack_half_2x16_split_x, word);
+   struct gir_src high = GIR_ALU(b, unpack_half_2x16_split_y, word);
+   return gir_vec(b, (struct gir_src[]){ low, high, low, high }, 4);
 }
 
 /* Returns GIR_NO_SRC after an error. */

@@ -88,7 +88,3 @@ struct gir_src tgsi_read_address(struct tgsi_translator *t, const struct tgsi_op
 bool tgsi_describe_target(enum tgsi_target target, enum gir_tex_dim *dim, unsigned *flags);
 struct gir_src tgsi_translate_texture(struct tgsi_translator *t,
                                       const struct tgsi_instruction *instr);
-
-/* integers.c: the opcodes of TGSI_FORM_INTEGER. */
-struct gir_src tgsi_expand_integer(struct gir_builder *b, enum tgsi_opcode opcode,
-                                   const struct gir_src *srcs);

@@ -43,6 +43,17 @@ static const struct {
    IS(0, ine, 3, 3), IS(1.5, f2f, 1.5), IS(-2, f2i, -2.9), IS(0, f2i, NAN), IS(3e9, f2u, 3e9),
    IS(-1, i2f, -1), IS(4294967296, u2f, -1), IS(-3, i2i, -3), IS(3, u2u, 3),
    IS(1, b2f, 1), IS(1, b2i, 1), IS(-1, b2mask, 1),
+   IS(0, fddx_fine, 5), IS(0, fddy_fine, 5), IS(0.375, ldexp, 3, -3), IS(0x1p100, ldexp, 0x1p-100, 200),
+   IS(-1, imul_high, -1, 1), IS(1 << 30, imul_high, INT32_MIN, INT32_MIN), IS(-2, umul_high, -1, -1),
+   IS(0x1e6a2c48, bitfield_reverse, 0x12345678), IS(13, bit_count, 0x12345678),
+   IS(3, find_lsb, 0x28), IS(-1, find_lsb, 0), IS(31, ufind_msb, -1), IS(-1, ufind_msb, 0),
+   IS(-1, ifind_msb, -1), IS(2, ifind_msb, -8), IS(3, ifind_msb, 8),
+   IS(-6, ibitfield_extract, 0x3a5, 4, 4), IS(0, ibitfield_extract, -1, 32, 0),
+   IS(10, ubitfield_extract, 0x3a5, 4, 4), IS(-7, ubitfield_extract, -7, 0, 32),
+   IS(0x1cd4, bitfield_insert, 0x1234, 0xabcd, 4, 8), IS(9, bitfield_insert, 5, 9, 0, 32),
+   IS(0xc0003c00, pack_half_2x16_split, 1, -2), IS(1, unpack_half_2x16_split_x, 0xc0003c00),
+   IS(-2, unpack_half_2x16_split_y, 0xc0003c00), IS(5, pack_64_2x32_split, 5, 6),
+   IS(5, unpack_64_2x32_split_x, 5), IS(0, unpack_64_2x32_split_y, 5),
    /* clang-format on */
 };
 
@@ -89,6 +100,9 @@ TEST(other_bit_sizes)
    assert_int_equal(eval(GIR_OP_u2u, 0x80, 0, 8, 32), 0x80);
    assert_int_equal(eval(GIR_OP_inot, 1, 0, 1, 1), 0);
    assert_int_equal(eval(GIR_OP_idiv, 1ull << 63, UINT64_MAX, 64, 64), 1ull << 63);
+   assert_int_equal(eval(GIR_OP_pack_64_2x32_split, 5, 6, 32, 64), 0x600000005);
+   assert_int_equal(eval(GIR_OP_unpack_64_2x32_split_x, 0x600000005, 0, 64, 32), 5);
+   assert_int_equal(eval(GIR_OP_unpack_64_2x32_split_y, 0x600000005, 0, 64, 32), 6);
 }
 
 TEST(reductions_sum_every_lane)

@@ -31,7 +31,7 @@ static const char *const broken[][2] = {
    { "%x = load_input 0\nfneg.convergent %x", "must be marked divergent" },
    { "load_input.32x2 0", "the result must be 32x4" },
    { "load_input 65536", "slots: needs 65537, the limit is 65536" },
-   { "load_uniform_indirect 0, 1", "the range is empty" },
+   { "load_uniform_indirect 0, 1 range=0", "the range is empty" },
    { "load_param 0", "no such parameter" },
    { "store_output 0, (1, 2) write_mask=z", "a lane that the value lacks" },
    { "store_preamble 0, 1", "only the preamble" },

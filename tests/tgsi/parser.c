@@ -62,7 +62,7 @@ TEST(parses_every_part)
    assert_true(move[0].index == 3 && move[0].array_id == 1 && move[0].channels == 0xa);
    assert_true(move[1].index == -1 && move[1].address.file == TGSI_FILE_ADDR);
    assert_true(instrs[10].opcode == TGSI_OP_MAD && instrs[10].saturate && instrs[10].precise);
-   assert_true(instrs[1].has_offset && instrs[1].target == TGSI_TARGET_SHADOW2D);
+   assert_true(instrs[1].num_offsets == 1 && instrs[1].target == TGSI_TARGET_SHADOW2D);
 }
 
 TEST(places_variables_and_instructions)

@@ -60,7 +60,8 @@ static unsigned undefined_lanes(const struct gir_instr *instr, const struct gir_
 static void differentiate(const struct gir_interp *interp, const struct gir_instr *instr,
                           unsigned invocation, struct gir_value *result)
 {
-   enum gir_quad_axis axis = instr->op == GIR_OP_fddx ? GIR_QUAD_X : GIR_QUAD_Y;
+   enum gir_quad_axis axis =
+      instr->op == GIR_OP_fddx || instr->op == GIR_OP_fddx_fine ? GIR_QUAD_X : GIR_QUAD_Y;
    unsigned low = invocation & ~axis, high = invocation | axis;
    if (!(interp->active >> (invocation ^ axis) & 1))
       low = high = invocation;

@@ -266,8 +266,7 @@ static void exec_intrinsic(const struct access *a, struct gir_value *value)
    case GIR_INTRINSIC_load_reg_indirect: load(a, register_element(a, true), value); break;
    case GIR_INTRINSIC_store_reg: store(a, register_element(a, false), 1); break;
    case GIR_INTRINSIC_store_reg_indirect: store(a, register_element(a, true), 1); break;
-   case GIR_INTRINSIC_decl_reg:
-   case GIR_INTRINSIC_COUNT: break;
+   default: value->undefined = gir_mask(a->instr->num_components); break;
    }
 }
 

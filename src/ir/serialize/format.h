@@ -37,10 +37,12 @@ GIRB_FIELDS(AS_FIELD)
 #undef AS_FIELD
 
 /* A variable's fields that are plain numbers, in the order of the file. */
-#define GIRB_VARIABLE_FIELDS(F)                                                                 \
-   F(type)                                                                                      \
-   F(mode) F(access) F(location) F(texture_unit) F(semantic) F(semantic_index) F(interpolation) \
-      F(precision) F(invariant)
+/* clang-format off */
+#define GIRB_VARIABLE_FIELDS(F) \
+   F(type) F(mode) F(access) F(location) F(texture_unit) F(semantic) F(semantic_index) \
+   F(interpolation) F(precision) F(invariant) F(per_vertex) F(sampling) F(unused_lanes) \
+   F(streams) F(binding) F(format)
+/* clang-format on */
 
 static inline uint32_t girb_bits(struct gir_field field, uint32_t value)
 {

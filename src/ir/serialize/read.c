@@ -98,6 +98,20 @@ static bool get_place(struct reader *r, struct gir_place *place)
    return true;
 }
 
+static void get_info(struct reader *r)
+{
+   for (uint32_t value; (value = get(r));) {
+      const char *name = get_string(r);
+      unsigned field = 0;
+      while (name && field < GIR_INFO_COUNT && strcmp(gir_info_names[field], name) != 0)
+         field++;
+      if (name && field < GIR_INFO_COUNT)
+         r->shader->info[field] = value;
+      else
+         fail(r, "a shader's info has no field `%.32s`", name ? name : "");
+   }
+}
+
 static void get_opcodes(struct reader *r)
 {
    for (uint32_t word; (word = get(r));) {
@@ -119,7 +133,7 @@ static void get_opcodes(struct reader *r)
 static void get_type(struct reader *r)
 {
    struct gir_shader *shader = r->shader;
-   struct gir_type type = { get_below(r, GIR_TYPE_SAMPLER + 1, "kind of type") };
+   struct gir_type type = { get_below(r, GIR_TYPE_IMAGE + 1, "kind of type") };
    type.length = type.kind == GIR_TYPE_STRUCT ? get_count(r) : get(r);
    if (type.kind == GIR_TYPE_VECTOR) {
       type.scalar = get(r);
@@ -127,7 +141,7 @@ static void get_type(struct reader *r)
    } else if (type.kind == GIR_TYPE_ARRAY) {
       type.element = get_below(r, shader->types.count, "type");
       type.is_matrix = get(r);
-   } else if (type.kind == GIR_TYPE_SAMPLER) {
+   } else if (type.kind != GIR_TYPE_STRUCT) {
       type.dim = get(r);
       type.tex_flags = get(r);
    } else {
@@ -315,6 +329,7 @@ struct gir_shader *gir_deserialize(struct gir_arena *arena, struct gir_diag *dia
    get_header(&r, size);
    shader->stage = get(&r);
    get_place(&r, &shader->places.items[0]);
+   get_info(&r);
    get_opcodes(&r);
    get_each(&r, get_type);
    get_each(&r, get_variable);

@@ -48,6 +48,18 @@ static void put_place(struct writer *w, struct gir_place place)
       put(w, place.word);
 }
 
+/* By name, like opcodes. */
+static void put_info(struct writer *w)
+{
+   for (unsigned i = 0; i < GIR_INFO_COUNT; i++) {
+      if (w->shader->info[i]) {
+         put(w, w->shader->info[i]);
+         put_string(w, gir_info_names[i]);
+      }
+   }
+   put(w, 0);
+}
+
 static void put_opcodes(struct writer *w)
 {
    bool named[GIR_INSTR_TYPE_COUNT][UINT8_MAX + 1] = { 0 };
@@ -72,6 +84,7 @@ static void put_type(struct writer *w, const struct gir_type *type)
    switch (type->kind) {
    case GIR_TYPE_VECTOR: put_words(w, (uint32_t[]){ type->scalar, type->bit_size }, 2); break;
    case GIR_TYPE_ARRAY: put_words(w, (uint32_t[]){ type->element, type->is_matrix }, 2); break;
+   case GIR_TYPE_IMAGE:
    case GIR_TYPE_SAMPLER: put_words(w, (uint32_t[]){ type->dim, type->tex_flags }, 2); break;
    case GIR_TYPE_STRUCT:
       for (uint32_t i = 0; i < type->length; i++) {
@@ -198,6 +211,7 @@ const void *gir_serialize(const struct gir_shader *shader, size_t *size)
    put_words(&w, (uint32_t[GIRB_HEADER_WORDS]){ GIRB_MAGIC, GIRB_VERSION }, GIRB_HEADER_WORDS);
    put(&w, shader->stage);
    put_place(&w, gir_place_of(shader, 0));
+   put_info(&w);
    put_opcodes(&w);
 
    put(&w, shader->types.count);

@@ -53,8 +53,9 @@ static gir_type_id parse_base_type(struct gir_parser *p)
       return named - 1;
 
    struct gir_type type = { GIR_TYPE_VECTOR };
-   if (gir_scan_accept(s, "sampler")) {
-      type.kind = GIR_TYPE_SAMPLER;
+   bool is_image = gir_scan_accept(s, "image");
+   if (is_image || gir_scan_accept(s, "sampler")) {
+      type.kind = is_image ? GIR_TYPE_IMAGE : GIR_TYPE_SAMPLER;
       gir_scan_expect(s, ".");
       type.dim = gir_scan_word(s, &gir_dim_words);
       while (gir_scan_accept(s, "."))
@@ -157,6 +158,18 @@ static bool parse_attribute(struct gir_parser *p, struct gir_variable *variable)
       variable->semantic_index = gir_scan_uint(s);
    else if (gir_scan_key(s, "interpolation"))
       variable->interpolation = gir_scan_word(s, &gir_interpolation_words);
+   else if (gir_scan_key(s, "sampling"))
+      variable->sampling = gir_scan_word(s, &gir_sampling_words);
+   else if (gir_scan_key(s, "unused_lanes"))
+      variable->unused_lanes = gir_scan_uint(s);
+   else if (gir_scan_key(s, "streams"))
+      variable->streams = gir_scan_uint(s);
+   else if (gir_scan_key(s, "binding"))
+      variable->binding = gir_scan_uint(s);
+   else if (gir_scan_key(s, "format"))
+      variable->format = gir_scan_word(s, &gir_format_words);
+   else if (gir_scan_accept(s, "per_vertex"))
+      variable->per_vertex = true;
    else if (gir_scan_key(s, "precision"))
       variable->precision = gir_scan_word(s, &gir_precision_words);
    else if (gir_scan_key(s, "access"))
@@ -180,7 +193,7 @@ static void parse_variable(struct gir_parser *p, enum gir_mode mode)
 
    struct gir_variable variable = { name_from_label(p, label), gir_parse_type(p), mode };
    struct gir_type type = *gir_type(p->shader, variable.type);
-   bool takes_slots = mode >= GIR_MODE_INPUT && type.num_slots;
+   bool takes_slots = gir_mode_has_slots(mode) && type.num_slots;
    variable.location = takes_slots ? p->next_location[mode] : 0;
    variable.texture_unit = type.num_samplers ? p->next_texture_unit : 0;
    while (parse_attribute(p, &variable)) {
@@ -265,6 +278,10 @@ static bool parse_declaration(struct gir_parser *p)
       parse_version(s);
    } else if (gir_scan_accept(s, "stage")) {
       p->shader->stage = gir_scan_word(s, &gir_stage_words);
+   } else if (gir_scan_accept(s, "info")) {
+      unsigned field = gir_scan_word(s, &gir_info_words);
+      gir_scan_expect(s, "=");
+      p->shader->info[field] = gir_scan_uint(s);
    } else if (gir_scan_accept(s, "source")) {
       struct gir_origin whole = { 0, gir_parse_place(p) };
       *GIR_PUSH(s->arena, p->origins) = whole;

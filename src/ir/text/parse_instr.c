@@ -191,10 +191,10 @@ static void parse_deref(struct line *line)
 
 static uint32_t parse_index(struct gir_scanner *s, enum gir_index index)
 {
-   if (index == GIR_INDEX_access)
-      return gir_scan_mask(s, &gir_access_words);
-   if (index == GIR_INDEX_convert)
-      return gir_scan_word(s, &gir_convert_words);
+   bool is_mask;
+   const struct gir_words *values = gir_index_values(index, &is_mask);
+   if (values)
+      return is_mask ? gir_scan_mask(s, values) : gir_scan_word(s, values);
    if (index != GIR_INDEX_write_mask || gir_scan_peek(s) <= '9')
       return gir_scan_uint(s);
 
@@ -215,8 +215,8 @@ static void parse_intrinsic(struct line *line)
    for (unsigned i = 0; i < info->num_srcs; i++) {
       if (i || gir_base_leads(op))
          gir_scan_expect(s, ",");
-      struct gir_src usual = gir_undef(1, op == GIR_INTRINSIC_discard_if ? 1 : 32);
-      if (i == 1 && !(info->properties & GIR_HAS_DEF))
+      struct gir_src usual = gir_undef(1, info->srcs[i] == GIR_SHAPE_BOOL ? 1 : 32);
+      if (i == 1 && info->srcs[i] == GIR_SHAPE_OWN)
          usual.bit_size =
             gir_pointee_shape(line->p->shader, line->p->body->draft, line->srcs.items[0]).bit_size;
       push_src(line, parse_src(line, GIR_ANY, usual));
@@ -242,12 +242,15 @@ static void parse_tex(struct line *line)
    struct gir_scanner *s = line->s;
    struct gir_tex *tex = &line->tex;
    bool has_sampler = false;
-   tex->srcs[GIR_TEX_SRC_coord] = parse_src(line, GIR_FLOAT, gir_undef(1, 32));
+   tex->op = line->instr.op;
+   if (!gir_tex_is_query(tex->op))
+      tex->srcs[GIR_TEX_SRC_coord] =
+         parse_src(line, gir_tex_literal_type(tex->op, GIR_TEX_SRC_coord), gir_undef(1, 32));
    for (;;) {
       int kind = gir_scan_accept_word(s, &gir_tex_src_words);
       if (kind >= 0) {
          gir_scan_expect(s, "=");
-         tex->srcs[kind] = parse_src(line, gir_tex_literal_type(kind), gir_undef(1, 32));
+         tex->srcs[kind] = parse_src(line, gir_tex_literal_type(tex->op, kind), gir_undef(1, 32));
       } else if (gir_scan_key(s, "texture")) {
          tex->texture = gir_scan_uint(s);
       } else if (gir_scan_key(s, "sampler")) {
@@ -255,6 +258,8 @@ static void parse_tex(struct line *line)
          has_sampler = true;
       } else if (gir_scan_key(s, "range")) {
          tex->range = gir_scan_uint(s);
+      } else if (gir_scan_key(s, "component")) {
+         tex->component = gir_scan_uint(s);
       } else {
          break;
       }

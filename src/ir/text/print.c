@@ -82,7 +82,9 @@ void gir_print_type(struct gir_printer *p, gir_type_id id)
       break;
    case GIR_TYPE_STRUCT: GIR_PUT(p, "$%" PRIu32, p->struct_numbers[id]); break;
    case GIR_TYPE_SAMPLER:
-      GIR_PUT(p, "sampler.%s", gir_dim_words.names[type->dim]);
+   case GIR_TYPE_IMAGE:
+      GIR_PUT(p, "%s.%s", type->kind == GIR_TYPE_IMAGE ? "image" : "sampler",
+              gir_dim_words.names[type->dim]);
       gir_print_mask(p, &gir_tex_flag_words, type->tex_flags, ".", ".");
       break;
    }
@@ -128,6 +130,12 @@ static void print_word(struct gir_printer *p, const char *key, const struct gir_
       GIR_PUT(p, " %s=%s", key, words->names[value]);
 }
 
+static void print_number(struct gir_printer *p, const char *key, uint32_t value)
+{
+   if (value)
+      GIR_PUT(p, " %s=%" PRIu32, key, value);
+}
+
 static void print_initializer(struct gir_printer *p, const uint32_t *words, uint32_t num_slots)
 {
    GIR_PUT(p, " initializer={");
@@ -147,18 +155,24 @@ static void print_variable(struct gir_printer *p, uint32_t index)
    gir_print_type(p, variable->type);
    print_name(p, p->variable_labels[index], variable->name);
 
-   if (variable->location || (variable->mode >= GIR_MODE_INPUT && type->num_slots))
+   if (variable->location || (gir_mode_has_slots(variable->mode) && type->num_slots))
       GIR_PUT(p, " location=%" PRIu32, variable->location);
    if (variable->texture_unit || type->num_samplers)
       GIR_PUT(p, " texture_unit=%" PRIu32, variable->texture_unit);
    print_word(p, "semantic", &gir_semantic_words, variable->semantic);
-   if (variable->semantic_index)
-      GIR_PUT(p, " semantic_index=%" PRIu32, variable->semantic_index);
+   print_number(p, "semantic_index", variable->semantic_index);
    print_word(p, "interpolation", &gir_interpolation_words, variable->interpolation);
+   print_word(p, "sampling", &gir_sampling_words, variable->sampling);
+   print_number(p, "unused_lanes", variable->unused_lanes);
+   print_number(p, "streams", variable->streams);
+   print_number(p, "binding", variable->binding);
+   print_word(p, "format", &gir_format_words, variable->format);
    print_word(p, "precision", &gir_precision_words, variable->precision);
    gir_print_mask(p, &gir_access_words, variable->access, " access=", "|");
    if (variable->invariant)
       GIR_PUT(p, " invariant");
+   if (variable->per_vertex)
+      GIR_PUT(p, " per_vertex");
    if (variable->initializer)
       print_initializer(p, variable->initializer, type->num_slots);
    GIR_PUT(p, "\n");
@@ -190,6 +204,10 @@ const char *gir_print_with(const struct gir_shader *shader, unsigned options)
    struct gir_printer p = { shader, options, { .arena = shader->arena } };
    choose_labels(&p);
    GIR_PUT(&p, "gir %d\nstage %s\n", GIR_TEXT_VERSION, gir_stage_names[shader->stage]);
+   for (unsigned i = 0; i < GIR_INFO_COUNT; i++) {
+      if (shader->info[i])
+         GIR_PUT(&p, "info %s=%" PRIu32 "\n", gir_info_names[i], shader->info[i]);
+   }
    if (options & GIR_PRINT_LOCATIONS) {
       GIR_PUT(&p, "source");
       gir_print_place(&p, 0);

@@ -93,14 +93,16 @@ static void print_deref(struct line *line)
 
 static void print_index(struct gir_printer *p, enum gir_index index, uint32_t value)
 {
+   bool is_mask;
+   const struct gir_words *values = gir_index_values(index, &is_mask);
    GIR_PUT(p, " %s=", gir_index_names[index]);
    if (index == GIR_INDEX_write_mask && value) {
       gir_for_each_bit (lane, value)
          GIR_PUT(p, "%c", GIR_LANE_LETTERS[lane]);
-   } else if (index == GIR_INDEX_access) {
-      gir_print_mask(p, &gir_access_words, value, "", "|");
-   } else if (index == GIR_INDEX_convert) {
-      GIR_PUT(p, "%s", gir_convert_words.names[value]);
+   } else if (is_mask) {
+      gir_print_mask(p, values, value, "", "|");
+   } else if (values) {
+      GIR_PUT(p, "%s", values->names[value]);
    } else {
       GIR_PUT(p, "%" PRIu32, value);
    }
@@ -139,7 +141,7 @@ static void print_tex(struct line *line)
       GIR_PUT(p, " ");
       if (kind != GIR_TEX_SRC_coord)
          GIR_PUT(p, "%s=", gir_tex_src_words.names[kind]);
-      print_src(line, tex.srcs[kind], gir_tex_literal_type(kind));
+      print_src(line, tex.srcs[kind], gir_tex_literal_type(tex.op, kind));
    }
    if (tex.texture || !gir_tex_has(&tex, GIR_TEX_SRC_texture_deref))
       GIR_PUT(p, " texture=%" PRIu32, tex.texture);
@@ -147,6 +149,8 @@ static void print_tex(struct line *line)
       GIR_PUT(p, " sampler=%" PRIu32, tex.sampler);
    if (tex.range)
       GIR_PUT(p, " range=%" PRIu32, tex.range);
+   if (tex.component)
+      GIR_PUT(p, " component=%u", tex.component);
 }
 
 static void print_opcode(const struct line *line)

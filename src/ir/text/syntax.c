@@ -6,38 +6,50 @@
    static const char *const name##_names[] = { __VA_ARGS__ }; \
    const struct gir_words gir_##name##_words = { what, name##_names, GIR_COUNT_OF(name##_names) }
 #define AS_NAME(name) #name,
+#define AS_FORMAT_NAME(name, number) #name,
 
 const struct gir_words gir_stage_words = { "a stage", gir_stage_names, GIR_STAGE_COUNT };
 const struct gir_words gir_index_words = { "an index", gir_index_names, GIR_INDEX_COUNT };
-WORDS(mode, "a mode", "function_temp", "shader_temp", "input", "output", "uniform");
+const struct gir_words gir_info_words = { "a field of the shader's info", gir_info_names,
+                                          GIR_INFO_COUNT };
+WORDS(mode, "a mode", "function_temp", "shader_temp", "input", "output", "uniform", "ubo", "ssbo",
+      "shared", "counter", "image");
 WORDS(access, "an access", "non_readable", "non_writable", "restrict", "volatile", "coherent",
       "non_uniform");
 WORDS(semantic, "a semantic", "generic", "position", "color", "back_color", "fog", "texcoord",
       "point_size", "clip_vertex", "clip_distance", "edge_flag", "frag_color", "frag_data",
-      "frag_depth");
+      "frag_depth", "frag_stencil", "sample_mask", "primitive_id", "layer", "viewport_index",
+      "viewport_mask", "patch", "tess_level_outer", "tess_level_inner");
 WORDS(interpolation, "an interpolation", "perspective", "linear", "flat", "color");
 WORDS(precision, "a precision", "full", "relaxed");
 WORDS(convert, "a conversion", "none", "int_to_float", "uint_to_float");
+WORDS(sampling, "a place in the pixel", "center", "centroid", "sample");
+WORDS(atomic_op, "an atomic operation", "iadd", "fadd", "xchg", "iand", "ior", "ixor", "umin",
+      "umax", "imin", "imax");
+WORDS(memory, "a kind of memory", "ssbo", "counter", "image", "shared", "workgroup");
+WORDS(format, "a format", GIR_FORMATS(AS_FORMAT_NAME));
 WORDS(instr_flag, "a flag", "divergent", "exact", "nsw", "nuw");
-WORDS(dim, "a dimension", "1d", "2d", "3d", "cube", "rect");
-WORDS(tex_flag, "a texture flag", "array", "shadow", "texture_non_uniform", "sampler_non_uniform");
+WORDS(dim, "a dimension", "1d", "2d", "3d", "cube", "rect", "buffer", "ms");
+WORDS(tex_flag, "a texture flag", "array", "shadow", "texture_non_uniform", "sampler_non_uniform",
+      "int", "uint");
 WORDS(tex_src, "a texture source", GIR_TEX_SRCS(AS_NAME));
 
 _Static_assert(GIR_COUNT_OF(mode_names) == GIR_MODE_COUNT &&
                   GIR_COUNT_OF(semantic_names) == GIR_SEMANTIC_COUNT &&
                   GIR_COUNT_OF(interpolation_names) == GIR_INTERP_COUNT &&
-                  GIR_COUNT_OF(dim_names) == GIR_DIM_COUNT,
+                  GIR_COUNT_OF(dim_names) == GIR_DIM_COUNT &&
+                  GIR_COUNT_OF(atomic_op_names) == GIR_ATOMIC_COUNT,
                "every value needs a word");
 
 const char *gir_opcode_name(enum gir_instr_type type, unsigned op)
 {
-   enum { MAX_OPS = 5 };
+   enum { MAX_OPS = GIR_TEX_OP_COUNT };
    static const char *const names[GIR_INSTR_TYPE_COUNT][MAX_OPS] = {
       [GIR_INSTR_UNDEF] = { "undef" },
       [GIR_INSTR_CONST] = { "const" },
       [GIR_INSTR_PHI] = { "phi" },
       [GIR_INSTR_DEREF] = { "deref_var", "deref_array", "deref_struct", "deref_cast" },
-      [GIR_INSTR_TEX] = { "tex", "txb", "txl", "txd" },
+      [GIR_INSTR_TEX] = { GIR_TEX_OPS(AS_NAME) },
       [GIR_INSTR_CALL] = { "call" },
       [GIR_INSTR_JUMP] = { "break", "continue", "return" },
       [GIR_INSTR_CF] = { "if", "else", "endif", "loop", "endloop" },
@@ -71,6 +83,9 @@ static struct gir_src alu_shape(const struct gir_instr *instr, const struct gir_
    unsigned width = instr->op == GIR_OP_vec          ? instr->num_srcs
                     : info->properties & GIR_REDUCES ? 1
                                                      : srcs[0].num_components;
+   if (instr->op == GIR_OP_pack_64_2x32_split)
+      return gir_undef(width, 64);
+
    unsigned size = info->result_type == GIR_BOOL     ? 1
                    : info->properties & GIR_CONVERTS ? 32
                                                      : srcs[instr->op == GIR_OP_bcsel].bit_size;
@@ -90,12 +105,17 @@ static struct gir_src intrinsic_shape(const struct gir_shader *shader,
       if (*words >= function->num_params)
          return gir_undef(1, 32);
       return gir_undef(function->params[*words].num_components, function->params[*words].bit_size);
-   case GIR_INTRINSIC_load_front_face: return gir_undef(1, 1);
-   case GIR_INTRINSIC_load_point_coord: return gir_undef(2, 32);
-   case GIR_INTRINSIC_load_vertex_id:
-   case GIR_INTRINSIC_load_instance_id:
-   case GIR_INTRINSIC_decl_reg: return gir_undef(1, 32);
-   default: return gir_intrinsic_infos[op].properties & GIR_HAS_DEF ? gir_undef(4, 32) : GIR_NO_SRC;
+   case GIR_INTRINSIC_read_first_invocation:
+   case GIR_INTRINSIC_read_invocation: return srcs[0];
+   default: break;
+   }
+
+   char shape = gir_intrinsic_infos[op].result;
+   switch (shape) {
+   case GIR_SHAPE_NONE: return GIR_NO_SRC;
+   case GIR_SHAPE_BOOL: return gir_undef(1, 1);
+   case GIR_SHAPE_WORDS: return gir_undef(1, 32);
+   default: return gir_undef(gir_shape_words(shape), 32);
    }
 }
 
@@ -122,16 +142,17 @@ void gir_infer_shape(const struct gir_shader *shader, const struct gir_function 
 
 struct gir_indices gir_default_indices(enum gir_intrinsic op, const struct gir_src *srcs)
 {
-   const struct gir_intrinsic_info *info = &gir_intrinsic_infos[op];
-   struct gir_indices indices = { .num_components = 1, .bit_size = 32 };
-   if (info->indices >> GIR_INDEX_write_mask & 1)
-      indices.write_mask = gir_mask(srcs[info->num_srcs > 1].num_components);
+   struct gir_indices indices = {
+      .range = 1, .num_components = 1, .bit_size = 32, .image_dim = GIR_DIM_2D
+   };
+   if (gir_has_index(op, GIR_INDEX_write_mask))
+      indices.write_mask = gir_mask(srcs[gir_stored_src(op)].num_components);
    return indices;
 }
 
 bool gir_base_leads(enum gir_intrinsic op)
 {
-   return gir_intrinsic_infos[op].indices >> GIR_INDEX_base & 1 &&
+   return gir_has_index(op, GIR_INDEX_base) &&
           (op < GIR_INTRINSIC_load_reg || op > GIR_INTRINSIC_store_reg_indirect);
 }
 
@@ -140,7 +161,21 @@ enum gir_alu_type gir_alu_literal_type(enum gir_op op, unsigned index)
    return gir_op_infos[op].src_types[op == GIR_OP_vec ? 0 : index];
 }
 
-enum gir_alu_type gir_tex_literal_type(enum gir_tex_src kind)
+enum gir_alu_type gir_tex_literal_type(enum gir_tex_op op, enum gir_tex_src kind)
 {
-   return kind < GIR_TEX_SRC_offset ? GIR_FLOAT : GIR_ANY;
+   return gir_tex_src_type(op, kind) == GIR_FLOAT ? GIR_FLOAT : GIR_ANY;
+}
+
+const struct gir_words *gir_index_values(enum gir_index index, bool *is_mask)
+{
+   *is_mask = index == GIR_INDEX_access || index == GIR_INDEX_memory;
+   switch (index) {
+   case GIR_INDEX_access: return &gir_access_words;
+   case GIR_INDEX_memory: return &gir_memory_words;
+   case GIR_INDEX_convert: return &gir_convert_words;
+   case GIR_INDEX_atomic_op: return &gir_atomic_op_words;
+   case GIR_INDEX_image_dim: return &gir_dim_words;
+   case GIR_INDEX_format: return &gir_format_words;
+   default: return NULL;
+   }
 }

@@ -18,7 +18,11 @@ struct gir_words {
 
 extern const struct gir_words gir_stage_words, gir_mode_words, gir_access_words, gir_semantic_words,
    gir_interpolation_words, gir_precision_words, gir_convert_words, gir_index_words,
-   gir_instr_flag_words, gir_dim_words, gir_tex_flag_words, gir_tex_src_words;
+   gir_instr_flag_words, gir_dim_words, gir_tex_flag_words, gir_tex_src_words, gir_info_words,
+   gir_sampling_words, gir_atomic_op_words, gir_memory_words, gir_format_words;
+
+/* The words for an index's values, or NULL if it is a number. */
+const struct gir_words *gir_index_values(enum gir_index index, bool *is_mask);
 
 /* NULL past the type's last opcode. */
 const char *gir_opcode_name(enum gir_instr_type type, unsigned op);
@@ -40,7 +44,7 @@ bool gir_base_leads(enum gir_intrinsic op);
 
 /* How a literal reads in this place: a whole number is a float where this is GIR_FLOAT. */
 enum gir_alu_type gir_alu_literal_type(enum gir_op op, unsigned index);
-enum gir_alu_type gir_tex_literal_type(enum gir_tex_src kind);
+enum gir_alu_type gir_tex_literal_type(enum gir_tex_op op, enum gir_tex_src kind);
 
 static inline bool gir_is_word_char(int c)
 {

@@ -1,0 +1,24 @@
+/* The formats that a shader may declare for an image: those of GLSL's layout qualifiers. */
+#pragma once
+
+/* The number is the format's in the virgl protocol. Gallium's own vary between versions. */
+/* clang-format off */
+#define GIR_FORMATS(F) \
+   F(NONE, 0) F(R32G32B32A32_FLOAT, 31) F(R32G32_FLOAT, 29) F(R32_FLOAT, 28) \
+   F(R16G16B16A16_FLOAT, 94) F(R16G16_FLOAT, 92) F(R16_FLOAT, 91) F(R11G11B10_FLOAT, 124) \
+   F(R16G16B16A16_UNORM, 51) F(R16G16_UNORM, 49) F(R16_UNORM, 48) F(R10G10B10A2_UNORM, 8) \
+   F(R8G8B8A8_UNORM, 67) F(R8G8_UNORM, 65) F(R8_UNORM, 64) F(R16G16B16A16_SNORM, 59) \
+   F(R16G16_SNORM, 57) F(R16_SNORM, 56) F(R8G8B8A8_SNORM, 77) F(R8G8_SNORM, 75) F(R8_SNORM, 74) \
+   F(R32G32B32A32_UINT, 196) F(R32G32_UINT, 194) F(R32_UINT, 193) F(R16G16B16A16_UINT, 188) \
+   F(R16G16_UINT, 186) F(R16_UINT, 185) F(R10G10B10A2_UINT, 253) F(R8G8B8A8_UINT, 180) \
+   F(R8G8_UINT, 178) F(R8_UINT, 177) F(R32G32B32A32_SINT, 200) F(R32G32_SINT, 198) \
+   F(R32_SINT, 197) F(R16G16B16A16_SINT, 192) F(R16G16_SINT, 190) F(R16_SINT, 189) \
+   F(R8G8B8A8_SINT, 184) F(R8G8_SINT, 182) F(R8_SINT, 181)
+/* clang-format on */
+
+enum gir_format {
+#define AS_ENUM(name, number) GIR_FORMAT_##name,
+   GIR_FORMATS(AS_ENUM)
+#undef AS_ENUM
+      GIR_FORMAT_COUNT
+};
