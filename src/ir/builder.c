@@ -339,6 +339,10 @@ struct gir_src gir_build_intrinsic(struct gir_builder *b, enum gir_intrinsic op,
          return value ? build_intrinsic(b, GIR_INTRINSIC_discard, 0, 0, NULL, NULL) : GIR_NO_SRC;
       if (gir_has_index(op, GIR_INDEX_range)) {
          struct gir_indices exact = *indices;
+         /* Where integers have become floats, so has the offset. No such bits are in range. */
+         float lowered = gir_bits_float(value);
+         if (lowered >= 1 && lowered < (float)indices->range)
+            value = (uint64_t)lowered;
          exact.base += value < indices->range ? value : 0;
          exact.range = 1;
          if (direct_form(op) == op)

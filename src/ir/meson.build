@@ -35,6 +35,7 @@ library_sources += files(
   'passes/trip_count.c',
   'passes/unroll_loops.c',
   'range.c',
+  'passes/vectorize.c',
   'rewrite.c',
   'serialize/read.c',
   'serialize/write.c',

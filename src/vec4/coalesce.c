@@ -37,7 +37,7 @@ static unsigned used_components(const struct v4_value *value)
 }
 
 /* Hands the move's output modifier to the writers of what only it reads. */
-static bool fold_outmod(struct v4_op *move)
+static bool fold_outmod(const struct v4_target *target, struct v4_op *move)
 {
    const struct v4_value *src = move->srcs[0].value;
    unsigned read = v4_read_mask(move, 0);
@@ -46,7 +46,7 @@ static bool fold_outmod(struct v4_op *move)
 
    gir_for_each_bit (component, read) {
       const struct v4_op *writer = src->writers[component];
-      if (!writer || writer->kind != V4_ALU || writer->outmod || writer->dest != src)
+      if (!writer || !v4_is_arithmetic(target, writer) || writer->outmod || writer->dest != src)
          return false;
    }
    gir_for_each_bit (component, read)
@@ -56,23 +56,22 @@ static bool fold_outmod(struct v4_op *move)
 }
 
 /* Has the writer of a component write it twice, which spares a move for a repeated lane. */
-static bool widen(struct v4_op *writer, struct v4_value *value, unsigned from, unsigned to)
+static bool widen(const struct v4_target *target, struct v4_op *writer, struct v4_value *value,
+                  unsigned from, unsigned to)
 {
-   bool one_lane_only =
-      writer->kind == V4_ALU && gir_op_has(writer->op, GIR_REDUCES | GIR_TRANSCENDENTAL);
-   if (one_lane_only || writer->dest != value || writer->width == V4_LANES)
+   if (v4_writes_one_lane(target, writer) ||
+       gir_op_has(writer->op, writer->kind == V4_ALU ? GIR_DERIVATIVE : 0) ||
+       writer->dest != value || writer->width == V4_LANES)
       return false;
 
-   unsigned lane = 0;
-   while (writer->components[lane] != from)
-      lane++;
-   v4_copy_lane(writer, writer->width, lane);
+   v4_copy_lane(writer, writer->width, v4_lane_writing(writer, from));
    writer->components[writer->width++] = to;
    value->writers[to] = writer;
    return true;
 }
 
-static void spell_out_repeats(struct v4_op *move)
+/* Returns whether no repeat is left. */
+static bool spell_out_repeats(const struct v4_target *target, struct v4_op *move)
 {
    struct v4_value *src = move->srcs[0].value;
    unsigned seen = 0;
@@ -80,15 +79,26 @@ static void spell_out_repeats(struct v4_op *move)
       uint8_t *component = &move->srcs[0].components[lane];
       unsigned spare = gir_mask(V4_LANES) & ~used_components(src);
       if (seen >> *component & 1 && spare && src->writers[*component] &&
-          widen(src->writers[*component], src, *component, gir_first_bit(spare))) {
+          widen(target, src->writers[*component], src, *component, gir_first_bit(spare))) {
          *component = gir_first_bit(spare);
          src->uses[*component] = 1;
       }
       seen |= 1u << *component;
    }
+   return gir_count_bits(seen) == move->width;
 }
 
-static void try_rename(struct rename *renames, struct v4_op *move)
+/* An export cannot be read back, and only an ALU can write it. */
+static bool can_be_export(const struct v4_target *target, const struct v4_value *value)
+{
+   gir_for_each_bit (component, used_components(value)) {
+      if (!value->writers[component] || !v4_is_arithmetic(target, value->writers[component]))
+         return false;
+   }
+   return value->num_reads == 1;
+}
+
+static void try_rename(const struct v4_target *target, struct rename *renames, struct v4_op *move)
 {
    struct v4_value *dest = move->dest, *src = move->srcs[0].value;
    unsigned others = used_components(src) & ~v4_read_mask(move, 0);
@@ -96,7 +106,11 @@ static void try_rename(struct rename *renames, struct v4_op *move)
    if (gir_count_bits(others) > gir_count_bits(spare))
       return;
 
-   spell_out_repeats(move);
+   if (dest->export && !can_be_export(target, src))
+      return;
+   if (!spell_out_repeats(target, move) && dest->export)
+      return;
+
    struct rename *rename = &renames[src->index];
    rename->into = dest;
    for (unsigned lane = move->width; lane-- > 0;)
@@ -115,15 +129,16 @@ static void try_rename(struct rename *renames, struct v4_op *move)
    dest->num_reads += src->num_reads - 1;
 }
 
-static void coalesce_move(struct rename *renames, struct v4_op *move, uint32_t block)
+static void coalesce_move(const struct v4_target *target, struct rename *renames,
+                          struct v4_op *move, uint32_t block)
 {
    const struct v4_operand *operand = &move->srcs[0];
    const struct v4_value *src = operand->value;
    if (src->kind != V4_TEMP || src->is_phi || src->fixed || src->block != block || operand->neg ||
-       operand->abs || src == move->dest || (move->outmod && !fold_outmod(move)))
+       operand->abs || src == move->dest || (move->outmod && !fold_outmod(target, move)))
       return;
    if (!move->dest->carried)
-      try_rename(renames, move);
+      try_rename(target, renames, move);
 }
 
 static void drop_self_copies(struct v4_op *move)
@@ -163,10 +178,9 @@ void v4_coalesce(struct v4_program *program)
          struct v4_op *op = program->blocks[block].ops.items[i];
          if (is_move(op))
             resolve_op(renames, op);
-         for (unsigned lane = 0; lane < op->width; lane++)
-            op->dest->writers[op->components[lane]] = op;
+         v4_note_writer(op);
          if (is_move(op))
-            coalesce_move(renames, op, block);
+            coalesce_move(program->target, renames, op, block);
       }
    }
 
@@ -180,5 +194,4 @@ void v4_coalesce(struct v4_program *program)
       }
    }
    v4_prune(program);
-   v4_thread_branches(program);
 }

@@ -70,3 +70,58 @@ bool v4_find_room(const struct v4_file *file, const struct v4_request *request,
    assign(home, request->mask & ~request->written, best_later);
    return true;
 }
+
+void v4_find_dying(const struct v4_file *file, const struct v4_read *reads, unsigned count,
+                   uint8_t *dying)
+{
+   for (unsigned i = 0; i < count; i++) {
+      const struct v4_value *value = reads[i].value;
+      unsigned held = file->block <= value->held_until ? value->held : 0;
+      gir_for_each_bit (component, reads[i].mask & value->at.resident & ~held) {
+         uint32_t times = 1;
+         for (unsigned later = i + 1; later < count; later++)
+            times += reads[later].value == value && reads[later].mask >> component & 1;
+         if (times == value->uses[component])
+            dying[value->home.reg] |= 1u << value->home.lanes[component];
+      }
+   }
+}
+
+unsigned v4_consume(struct v4_file *file, struct v4_read read)
+{
+   gir_for_each_bit (component, read.mask)
+      read.value->uses[component]--;
+   unsigned dead = read.mask & read.value->at.resident & ~v4_live_components(file, read.value);
+   v4_release(file, read.value, dead);
+   return v4_lanes_of(read.value->home, dead);
+}
+
+void v4_occupy(struct v4_file *file, struct v4_value *value, struct v4_home home,
+               unsigned components)
+{
+   value->home = home;
+   value->at.resident |= components;
+   v4_set_owner(&file->regs[home.reg], v4_lanes_of(home, components), value);
+}
+
+void v4_release(struct v4_file *file, struct v4_value *value, unsigned components)
+{
+   components &= value->at.resident;
+   if (components)
+      v4_set_owner(&file->regs[value->home.reg], v4_lanes_of(value->home, components), NULL);
+   value->at.resident &= ~components;
+}
+
+void v4_leave_block(struct v4_file *file)
+{
+   file->block++;
+   for (struct v4_reg *reg = file->regs; reg < file->regs + file->num_regs; reg++) {
+      reg->useful = 0;
+      gir_for_each_bit (lane, reg->owned) {
+         struct v4_value *owner = reg->owners[lane];
+         if (owner)
+            v4_release(file, owner,
+                       owner->at.reloaded ? owner->mask : ~v4_live_components(file, owner));
+      }
+   }
+}

@@ -8,8 +8,6 @@
 
 #include "vec4/program.h"
 
-enum { V4_MAX_REGS = 64 };
-
 /* The target's own count of time. */
 typedef uint32_t v4_moment;
 
@@ -23,6 +21,7 @@ struct v4_reg {
 struct v4_file {
    struct v4_reg *regs;
    unsigned num_regs;
+   uint32_t block; /* that is being scheduled */
 };
 
 struct v4_request {
@@ -66,3 +65,43 @@ static inline void v4_set_owner(struct v4_reg *reg, unsigned lanes, struct v4_va
       reg->owners[lane] = owner;
    reg->owned = owner ? reg->owned | lanes : reg->owned & ~lanes;
 }
+
+/* The components that are yet to be read. */
+static inline unsigned v4_live_components(const struct v4_file *file, const struct v4_value *value)
+{
+   unsigned live = file->block <= value->held_until ? value->held : 0;
+   for (unsigned component = 0; component < V4_LANES; component++)
+      live |= (unsigned)(value->uses[component] > 0) << component;
+   return live;
+}
+
+/* What a value with no lanes yet needs for its first write. */
+static inline struct v4_request v4_request_for(const struct v4_file *file, const struct v4_op *op,
+                                               v4_moment moment)
+{
+   const struct v4_value *dest = op->dest;
+   unsigned written = v4_write_mask(op);
+   return (struct v4_request){ written |
+                                  (dest->carried ? dest->mask : v4_live_components(file, dest)),
+                               written, dest->fixed, moment };
+}
+
+/* Components that one operand reads. */
+struct v4_read {
+   struct v4_value *value;
+   unsigned mask;
+};
+
+/* Marks, by register, the lanes that these reads are the last of. */
+void v4_find_dying(const struct v4_file *file, const struct v4_read *reads, unsigned count,
+                   uint8_t *dying);
+
+/* Counts a read as done, and releases what dies by it. Returns those lanes. */
+unsigned v4_consume(struct v4_file *file, struct v4_read read);
+
+void v4_occupy(struct v4_file *file, struct v4_value *value, struct v4_home home,
+               unsigned components);
+void v4_release(struct v4_file *file, struct v4_value *value, unsigned components);
+
+/* Goes on to the next block. Only what every path has in a register stays there. */
+void v4_leave_block(struct v4_file *file);

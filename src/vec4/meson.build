@@ -1,9 +1,13 @@
 library_sources += files(
   'coalesce.c',
   'lanes.c',
+  'lower.c',
   'operand.c',
   'order.c',
   'program.c',
   'prune.c',
   'select.c',
+  'table.c',
+  'target.c',
+  'varyings.c',
 )

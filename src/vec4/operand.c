@@ -5,12 +5,11 @@
 
 static const struct v4_operand IN_ORDER = { .components = { 0, 1, 2, 3 } };
 
-struct v4_op *v4_add_op(struct v4_selector *s, enum v4_op_kind kind, unsigned op)
+struct v4_op *v4_append(struct v4_selector *s, const struct v4_op *op)
 {
    struct gir_arena *arena = s->program->shader->arena;
-   struct v4_op *added = GIR_NEW(arena, struct v4_op, 1);
-   added->kind = kind;
-   added->op = op;
+   struct v4_op *added = GIR_NEW_UNSET(arena, struct v4_op, 1);
+   *added = *op;
    added->loc = s->loc;
    added->position = added->first_position = ++s->position;
    *GIR_PUSH(arena, s->program->blocks[s->block].ops) = added;
@@ -37,12 +36,13 @@ void v4_move(struct v4_selector *s, struct v4_value *dest, unsigned mask, struct
 }
 
 /* V4_UNUSED for a lane that the program computes. An undef is 0. */
-static struct v4_origin origin_of(const struct gir_impl *impl, struct gir_src lane)
+static struct v4_origin origin_of(const struct v4_selector *s, struct gir_src lane)
 {
+   const struct gir_impl *impl = s->impl;
    const struct gir_instr *instr = gir_instr(impl, lane.def);
    if (instr->type == GIR_INSTR_CONST)
       return (struct v4_origin){ V4_LITERAL, gir_const_bits(impl, lane, 0) };
-   if (instr->type != GIR_INSTR_INTRINSIC)
+   if (instr->type != GIR_INSTR_INTRINSIC || s->defs[lane.def].value)
       return (struct v4_origin){ instr->type == GIR_INSTR_UNDEF ? V4_LITERAL : V4_UNUSED, 0 };
 
    enum v4_origin_kind kind;
@@ -63,8 +63,7 @@ static bool can_share(const struct v4_selector *s, struct v4_origin a, struct v4
 {
    if (a.kind == V4_UNUSED || b.kind == V4_UNUSED || (a.kind == V4_INPUT) != (b.kind == V4_INPUT))
       return false;
-   return a.kind != V4_INPUT || s->options->gather_varyings ||
-          a.value / V4_LANES == b.value / V4_LANES;
+   return a.kind != V4_INPUT || s->gather_varyings || a.value / V4_LANES == b.value / V4_LANES;
 }
 
 static struct v4_operand operand_from_origins(struct v4_selector *s, const struct v4_slot *origins,
@@ -88,7 +87,7 @@ static struct v4_operand chased_operand(struct v4_selector *s, struct gir_legacy
       struct v4_slot origins = { 0 };
       bool shared = true;
       gir_for_each_bit (lane, lanes) {
-         origins.lanes[lane] = origin_of(s->impl, gir_chase_lane(s->impl, src, lane));
+         origins.lanes[lane] = origin_of(s, gir_chase_lane(s->impl, src, lane));
          shared &= can_share(s, origins.lanes[gir_first_bit(lanes)], origins.lanes[lane]);
       }
       if (shared)
@@ -141,7 +140,7 @@ static unsigned find_parts(struct v4_selector *s, const struct gir_legacy_alu_sr
    unsigned count = 0;
    gir_for_each_bit (lane, mask) {
       struct gir_src src = lanes[lane].src.ssa;
-      struct v4_origin origin = origin_of(s->impl, gir_chase_lane(s->impl, src, 0));
+      struct v4_origin origin = origin_of(s, gir_chase_lane(s->impl, src, 0));
       struct v4_operand operand = { .components = { lane } };
       if (origin.kind == V4_UNUSED)
          operand = chased_operand(s, lanes[lane].src, 1);
@@ -191,4 +190,13 @@ struct v4_operand v4_gather(struct v4_selector *s, const struct gir_legacy_alu_s
       gathered.value->mask |= distinct;
    }
    return gathered;
+}
+
+void v4_gather_into(struct v4_selector *s, struct v4_value *dest,
+                    const struct gir_legacy_alu_src *lanes, unsigned mask)
+{
+   struct part parts[V4_LANES];
+   unsigned count = find_parts(s, lanes, mask, parts);
+   for (const struct part *part = parts; part < parts + count; part++)
+      v4_move(s, dest, part->mask, part->operand);
 }

@@ -40,6 +40,7 @@ struct orderer {
    struct gir_arena *arena;
    struct v4_program *program;
    enum v4_order_kind kind;
+   unsigned rank; /* of the exports that may go now */
    struct value_state *values;
    GIR_ARRAY(struct node *) walk, eager, order;
 };
@@ -142,7 +143,7 @@ static void add_node(struct orderer *o, struct node *node, uint32_t block)
 static bool relieves_pressure(const struct orderer *o, const struct node *node)
 {
    const struct v4_value *dest = node->op->dest;
-   if (!dest)
+   if (!dest || (dest->export && dest->export->rank > o->rank))
       return false;
 
    int taken = o->values[dest->index].started ? 0 : (int)gir_count_bits(dest->mask);
@@ -247,11 +248,13 @@ static void order_block(struct orderer *o, uint32_t index)
 
    append_early_discards(o, nodes, count);
    for (uint32_t i = 0; i < count; i++) {
-      bool is_root = o->kind == V4_ORDER_AS_WRITTEN || !nodes[i].users;
-      if (nodes[i].op->dest && is_root)
-         append_tree(o, &nodes[i]);
-      else if (!nodes[i].op->dest)
+      const struct v4_op *op = nodes[i].op;
+      if (op->kind == V4_EXPORT && op->srcs[0].value->export)
+         o->rank = op->srcs[0].value->export->rank;
+      if (!op->dest)
          append_inputs(o, &nodes[i]);
+      else if (!op->dest->export && (o->kind == V4_ORDER_AS_WRITTEN || !nodes[i].users))
+         append_tree(o, &nodes[i]);
    }
    for (uint32_t i = 0; i < count; i++)
       append_tree(o, &nodes[i]);
@@ -279,7 +282,7 @@ static void link_reads(struct orderer *o)
 void v4_order(struct v4_program *program, enum v4_order_kind kind)
 {
    struct gir_arena *arena = program->shader->arena;
-   struct orderer o = { arena, program, kind,
+   struct orderer o = { arena, program, kind, 1,
                         GIR_NEW(arena, struct value_state, program->num_values) };
    for (uint32_t block = 0; block < program->num_blocks; block++)
       order_block(&o, block);

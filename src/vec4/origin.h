@@ -3,6 +3,7 @@
  * to convert them anyway, gathers them by that list. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum v4_origin_kind {
@@ -20,6 +21,11 @@ struct v4_origin {
    enum v4_origin_kind kind;
    uint32_t value;
 };
+
+static inline bool v4_same_origin(struct v4_origin a, struct v4_origin b)
+{
+   return a.kind == b.kind && a.value == b.value;
+}
 
 struct v4_slot {
    struct v4_origin lanes[4];

@@ -26,3 +26,42 @@ void v4_count_reads(const struct v4_op *op, int step)
          value->uses[component] += step;
    }
 }
+
+struct v4_op *v4_sole_writer(const struct v4_op *reader, unsigned index, uint32_t block)
+{
+   const struct v4_value *value = reader->srcs[index].value;
+   if (value->kind != V4_TEMP || value->is_phi || value->fixed || value->block != block)
+      return NULL;
+
+   struct v4_op *writer = value->writers[reader->srcs[index].components[0]];
+   return writer && !(v4_read_mask(reader, index) & ~v4_write_mask(writer)) ? writer : NULL;
+}
+
+bool v4_can_sink(const struct v4_op *op)
+{
+   for (unsigned i = 0; i < op->num_srcs; i++) {
+      const struct v4_value *value = op->srcs[i].value;
+      gir_for_each_bit (component, value->carried ? v4_read_mask(op, i) : 0) {
+         if (value->writers[component] && value->writers[component]->position > op->position)
+            return false;
+      }
+   }
+   return true;
+}
+
+/* Varyings are laid out for their readers if they fit that way, and otherwise as declared. */
+bool v4_translate(struct gir_shader *shader, const struct v4_target *target,
+                  struct v4_program *program)
+{
+   for (int gather = true; gather >= false; gather--) {
+      *program = (struct v4_program){ shader, target };
+      if (!v4_select(program, gather))
+         return false;
+      v4_coalesce(program);
+      v4_lay_out_varyings(program, !gather);
+      if (program->num_varyings <= target->varying_slots)
+         return true;
+   }
+   return gir_fail_limit(shader->diag, gir_place_of(shader, 0), "varying vectors",
+                         program->num_varyings, target->varying_slots);
+}

@@ -5,8 +5,7 @@
  * stands for a phi. Dependence and liveness are by component, never by value. */
 #pragma once
 
-#include "ir/shader.h"
-#include "vec4/origin.h"
+#include "vec4/target.h"
 
 enum { V4_LANES = 4, V4_MAX_SRCS = 3 };
 
@@ -38,10 +37,11 @@ struct v4_residence {
 };
 
 struct v4_value {
-   uint8_t kind;   /* enum v4_value_kind */
-   uint8_t mask;   /* the components that exist */
-   uint8_t system; /* enum gir_intrinsic */
-   bool fixed;     /* component i must be in lane i */
+   uint8_t kind;                   /* enum v4_value_kind */
+   uint8_t mask;                   /* the components that exist */
+   uint8_t system;                 /* enum gir_intrinsic */
+   bool fixed;                     /* component i must be in lane i */
+   const struct v4_output *export; /* that it is; or NULL */
    bool is_phi;
    bool carried; /* a phi that is written again after it is read */
    struct v4_home home;
@@ -80,7 +80,9 @@ enum v4_op_kind {
    V4_LOAD,    /* of an indexed uniform; source: the offset */
    V4_DISCARD, /* if `op` holds of its two sources; always, if it has none */
    V4_BRANCH,  /* likewise; it is last in its block */
-   V4_EXPORT,  /* the sources are outputs, and must be in registers when the program ends */
+   V4_FETCH,   /* of the input slot `base` */
+   V4_CUBE,    /* a cube map's face and the place on it, from two swizzles of a direction */
+   V4_EXPORT,  /* the source is an output */
 };
 
 enum v4_outmod { V4_PLAIN, V4_SATURATE, V4_POSITIVE, V4_TRUNCATE };
@@ -109,20 +111,23 @@ struct v4_op {
 
 struct v4_block {
    GIR_ARRAY(struct v4_op *) ops;
+
+   /* The structure that its branch came from, for a target that predicates instead. */
+   const struct gir_instr *jump; /* or NULL */
+   const struct gir_instr
+      *marker; /* after it; NULL at the end, and for an `if` that is not needed */
+
    uint32_t loop;     /* the first block of the innermost loop around it, or 0 */
    uint32_t loop_end; /* in such a first block: the loop's last */
 };
 
-struct v4_output {
-   struct v4_value *value;
-   enum gir_semantic semantic;
-};
-
 struct v4_program {
    struct gir_shader *shader;
+   const struct v4_target *target;
    struct v4_block *blocks;
    uint32_t num_blocks, num_values;
-   GIR_ARRAY(struct v4_output) outputs;
+   struct v4_slot *varyings;
+   unsigned num_varyings;
 };
 
 struct v4_value *v4_new_value(struct v4_program *program, enum v4_value_kind kind, unsigned mask);
@@ -155,12 +160,47 @@ static inline unsigned v4_write_mask(const struct v4_op *op)
    return v4_component_mask(op->components, op->width);
 }
 
+/* Whether it is the work of an ALU, and so can have an output modifier and write an export. */
+static inline bool v4_is_arithmetic(const struct v4_target *target, const struct v4_op *op)
+{
+   return op->kind == V4_ALU &&
+          !(target->fetches_derivatives && gir_op_has(op->op, GIR_DERIVATIVE));
+}
+
+static inline bool v4_writes_one_lane(const struct v4_target *target, const struct v4_op *op)
+{
+   return op->kind == V4_ALU && !target->broadcasts &&
+          gir_op_has(op->op, GIR_REDUCES | GIR_TRANSCENDENTAL);
+}
+
 /* Whether it reads the other pixels of the quad. */
 static inline bool v4_needs_quad(const struct v4_op *op)
 {
    return op->kind == V4_TEX ? op->op != GIR_TEX_txl
                              : op->kind == V4_ALU && gir_op_has(op->op, GIR_DERIVATIVE);
 }
+
+static inline unsigned v4_lane_writing(const struct v4_op *op, unsigned component)
+{
+   unsigned lane = 0;
+   while (op->components[lane] != component)
+      lane++;
+   return lane;
+}
+
+/* ---- For forward sweeps, which note each writer as they pass it ---- */
+
+static inline void v4_note_writer(struct v4_op *op)
+{
+   for (unsigned lane = 0; lane < op->width; lane++)
+      op->dest->writers[op->components[lane]] = op;
+}
+
+/* The one operation of the block that writes all that an operand reads, or NULL. */
+struct v4_op *v4_sole_writer(const struct v4_op *reader, unsigned index, uint32_t block);
+
+/* Whether the operation would read the same where the sweep is now. */
+bool v4_can_sink(const struct v4_op *op);
 
 /* Adds `step` to the counts of all that the operation reads. */
 void v4_count_reads(const struct v4_op *op, int step);
@@ -170,21 +210,26 @@ void v4_copy_lane(struct v4_op *op, unsigned to, unsigned from);
 
 /* ---- The steps, in order ---- */
 
-struct v4_select_options {
-   /* One operand may read lanes of several input slots, which the target then lays out together. */
-   bool gather_varyings;
-};
+/* Selects operations for a shader that has only floats and no phis, coalesces them, and lays out
+ * its varyings. */
+bool v4_translate(struct gir_shader *shader, const struct v4_target *target,
+                  struct v4_program *program);
 
-/* Takes a fragment shader that has only floats and no phis. */
-bool v4_select(struct gir_shader *shader, const struct v4_select_options *options,
-               struct v4_program *program);
+/* The parts of that. With `gather_varyings`, one operand may read lanes of several input slots. */
+bool v4_select(struct v4_program *program, bool gather_varyings);
 
 /* Removes moves by writing results straight to where the moves put them, and folds their output
- * modifiers. Then it prunes, and removes branches around and to nothing. */
+ * modifiers. It prunes before and after. */
 void v4_coalesce(struct v4_program *program);
 
 /* Removes lanes and operations that nothing reads, and counts the uses of the rest. */
 void v4_prune(struct v4_program *program);
+
+/* Gives every varying operand a slot and lanes. The table is whole only if the slots are within
+ * the target's limit. */
+void v4_lay_out_varyings(struct v4_program *program, bool as_declared);
+
+/* Removes branches around and to nothing, for a target that really branches. */
 void v4_thread_branches(struct v4_program *program);
 
 enum v4_order_kind {

@@ -6,7 +6,7 @@ static bool unsupported(const struct v4_selector *s, const char *what)
 {
    struct gir_shader *shader = s->program->shader;
    return gir_fail(shader->diag, gir_place_of(shader, s->loc), GALLITE_ERROR_UNSUPPORTED,
-                   "this GPU's fragment shaders cannot do %s", what);
+                   "the %s target does not support %s", s->target->name, what);
 }
 
 static struct v4_value *define(struct v4_selector *s, gir_def def, struct v4_value *value)
@@ -66,8 +66,11 @@ static void select_vec(struct v4_selector *s, gir_def def)
 }
 
 /* Modifiers that did not fold become moves, as do the two that the chase API does not know. */
-static void spell_as_move(struct v4_op *op, const struct gir_impl *impl, const struct gir_src *srcs)
+static void spell_as_move(const struct v4_selector *s, struct v4_op *op, const struct gir_src *srcs)
 {
+   if (!s->target->has_more_outmods && (op->op == GIR_OP_ftrunc || op->op == GIR_OP_fmax))
+      return;
+
    switch (op->op) {
    case GIR_OP_fneg: op->srcs[0].neg ^= true; break;
    case GIR_OP_fabs:
@@ -77,7 +80,7 @@ static void spell_as_move(struct v4_op *op, const struct gir_impl *impl, const s
    case GIR_OP_fsat: op->outmod = V4_SATURATE; break;
    case GIR_OP_ftrunc: op->outmod = V4_TRUNCATE; break;
    case GIR_OP_fmax:
-      if (op->outmod || !gir_is_float(impl, srcs[1], 0))
+      if (op->outmod || !gir_is_float(s->impl, srcs[1], 0))
          return;
       op->outmod = V4_POSITIVE;
       break;
@@ -94,47 +97,6 @@ static bool alu_folds(const struct v4_selector *s, gir_def def, const struct gir
    return instr->op == GIR_OP_fsat && gir_legacy_fsat_folds(&s->legacy, def);
 }
 
-static void select_alu(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
-{
-   const struct gir_src *srcs = gir_srcs(s->impl, instr);
-   struct gir_legacy_alu_dest dest = gir_legacy_chase_alu_dest(&s->legacy, def);
-   struct v4_op *op = v4_add_op(s, V4_ALU, instr->op);
-   op->num_srcs = instr->num_srcs;
-   op->outmod = dest.fsat ? V4_SATURATE : V4_PLAIN;
-
-   /* Only a lanewise operation can write one result to several lanes. */
-   bool lanewise = gir_is_lanewise(instr);
-   bool via_temp = !dest.dest.is_ssa && gir_count_bits(dest.dest.write_mask) > 1 &&
-                   gir_op_has(instr->op, GIR_REDUCES | GIR_TRANSCENDENTAL);
-   set_dest(s, op, via_temp ? (struct gir_legacy_dest){ true, def, .write_mask = 1 } : dest.dest);
-
-   for (unsigned i = 0; i < instr->num_srcs; i++) {
-      unsigned lanes =
-         lanewise ? v4_component_mask(op->fetched, op->width) : gir_mask(srcs[i].num_components);
-      struct v4_operand operand = v4_alu_operand(s, def, i, lanes);
-      op->srcs[i] = operand;
-      op->src_widths[i] = srcs[i].num_components;
-      for (unsigned lane = 0; lane < op->width && lanewise; lane++)
-         op->srcs[i].components[lane] = operand.components[op->fetched[lane]];
-   }
-   spell_as_move(op, s->impl, srcs);
-
-   if (via_temp) {
-      v4_move(s, written_phi(s, dest.dest.reg.decl), dest.dest.write_mask,
-              (struct v4_operand){ op->dest });
-   }
-   /* A truncation has an output modifier already, so a folded saturation needs a move of its own.
-    */
-   if (instr->op == GIR_OP_ftrunc && dest.fsat) {
-      struct v4_value *saturated = op->dest;
-      op->dest = v4_new_temp(s, v4_write_mask(op));
-      v4_move(s, saturated, op->dest->mask, (struct v4_operand){ op->dest, { 0, 1, 2, 3 } });
-      v4_last_op(s)->outmod = V4_SATURATE;
-   }
-}
-
-/* ---- Operands that take no modifiers ---- */
-
 static struct v4_operand unmodified(struct v4_selector *s, struct v4_operand operand,
                                     unsigned width)
 {
@@ -144,6 +106,76 @@ static struct v4_operand unmodified(struct v4_selector *s, struct v4_operand ope
    struct v4_value *copy = v4_new_temp(s, gir_mask(width));
    v4_move(s, copy, copy->mask, operand);
    return (struct v4_operand){ copy, { 0, 1, 2, 3 } };
+}
+
+/* Whether the operation can write its result where, and as, the chase API would have it. */
+static bool can_deliver(const struct v4_selector *s, const struct v4_op *op,
+                        struct gir_legacy_alu_dest dest)
+{
+   bool has_outmod = op->op == GIR_OP_ftrunc && s->target->has_more_outmods;
+   if (dest.fsat && (has_outmod || !v4_is_arithmetic(s->target, op)))
+      return false;
+   return !v4_writes_one_lane(s->target, op) || gir_count_bits(dest.dest.write_mask) == 1;
+}
+
+/* Takes a result from a temporary of its own to its real destination. */
+static void deliver(struct v4_selector *s, struct v4_value *result, struct gir_legacy_alu_dest dest)
+{
+   struct v4_op *move = v4_add_op(s, V4_ALU, GIR_OP_mov);
+   move->num_srcs = 1;
+   move->outmod = dest.fsat ? V4_SATURATE : V4_PLAIN;
+   move->srcs[0].value = result;
+   set_dest(s, move, dest.dest);
+   memcpy(move->srcs[0].components, move->fetched, V4_LANES);
+}
+
+static void select_alu(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   const struct gir_src *srcs = gir_srcs(s->impl, instr);
+   struct gir_legacy_alu_dest dest = gir_legacy_chase_alu_dest(&s->legacy, def);
+   struct v4_op op = { V4_ALU, instr->op, .num_srcs = instr->num_srcs };
+   bool lanewise = gir_is_lanewise(instr), direct = can_deliver(s, &op, dest);
+   set_dest(s, &op,
+            direct ? dest.dest
+                   : (struct gir_legacy_dest){ true, def, .write_mask = s->legacy.live[def],
+                                               GIR_IDENTITY });
+   op.outmod = direct && dest.fsat ? V4_SATURATE : V4_PLAIN;
+
+   for (unsigned i = 0; i < instr->num_srcs; i++) {
+      op.src_widths[i] = srcs[i].num_components;
+      unsigned lanes =
+         lanewise ? v4_component_mask(op.fetched, op.width) : gir_mask(op.src_widths[i]);
+      struct v4_operand operand = v4_alu_operand(s, def, i, lanes);
+      op.srcs[i] = operand;
+      for (unsigned lane = 0; lane < op.width && lanewise; lane++)
+         op.srcs[i].components[lane] = operand.components[op.fetched[lane]];
+   }
+   if (!v4_is_arithmetic(s->target, &op))
+      op.srcs[0] = unmodified(s, op.srcs[0], op.width);
+   spell_as_move(s, &op, srcs);
+   v4_append(s, &op);
+   if (!direct)
+      deliver(s, op.dest, dest);
+}
+
+/* ---- Conditions and lookups ---- */
+
+static struct v4_op *add_with_scalar(struct v4_selector *s, enum v4_op_kind kind,
+                                     struct v4_operand src)
+{
+   return v4_append(s,
+                    &(struct v4_op){ kind, .num_srcs = 1, .src_widths = { 1 }, .srcs = { src } });
+}
+
+static struct v4_operand compare_to_float(struct v4_selector *s, enum gir_op test,
+                                          const struct v4_operand *operands)
+{
+   _Static_assert(GIR_OP_fneu - GIR_OP_flt == GIR_OP_sne - GIR_OP_slt, "the two kinds are in step");
+   struct v4_op compare = {
+      V4_ALU,        test - GIR_OP_flt + GIR_OP_slt, .width = 1,
+      .num_srcs = 2, .dest = v4_new_temp(s, 1),      .srcs = { operands[0], operands[1] }
+   };
+   return (struct v4_operand){ v4_append(s, &compare)->dest };
 }
 
 static struct v4_op *add_test(struct v4_selector *s, enum v4_op_kind kind, struct gir_src condition)
@@ -158,8 +190,16 @@ static struct v4_op *add_test(struct v4_selector *s, enum v4_op_kind kind, struc
    for (unsigned i = 0; i < 2; i++) {
       operands[i] = v4_alu_operand(s, condition.def, i, 1u << condition.swizzle);
       operands[i].components[0] = operands[i].components[condition.swizzle];
-      operands[i] = unmodified(s, operands[i], 1);
+      if (s->target->compares_in_branch)
+         operands[i] = unmodified(s, operands[i], 1);
    }
+   if (!s->target->compares_in_branch) {
+      struct gir_src other = gir_channel(gir_srcs(s->impl, test)[1], condition.swizzle);
+      bool is_itself = test->op == GIR_OP_fneu && gir_is_float(s->impl, other, 0);
+      return add_with_scalar(s, kind,
+                             is_itself ? operands[0] : compare_to_float(s, test->op, operands));
+   }
+
    struct v4_op *op = v4_add_op(s, kind, test->op);
    for (; op->num_srcs < 2; op->num_srcs++) {
       op->srcs[op->num_srcs] = operands[op->num_srcs];
@@ -212,42 +252,25 @@ static void select_load(struct v4_selector *s, gir_def def, const struct gir_ins
 {
    struct gir_indices indices = gir_unpack_indices(s->impl, instr);
    struct v4_operand offset = unmodified(s, v4_operand_of(s, gir_srcs(s->impl, instr)[0], 1), 1);
-   struct v4_op *op = v4_add_op(s, V4_LOAD, 0);
+   struct v4_op *op = add_with_scalar(s, V4_LOAD, offset);
    op->base = indices.base;
    op->range = indices.range;
    op->origin_kind = V4_UNIFORM + indices.convert;
-   op->srcs[op->num_srcs] = offset;
-   op->src_widths[op->num_srcs++] = 1;
    set_dest(s, op, gir_legacy_chase_dest(&s->legacy, def));
 }
 
-static unsigned defined_lanes(const struct gir_impl *impl, struct gir_src src, unsigned mask)
+/* A varying needs no operation: its readers name it. */
+static void select_input(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
 {
-   gir_for_each_bit (lane, mask)
-      mask &= ~((unsigned)gir_is_undef(impl, gir_chase_lane(impl, src, lane)) << lane);
-   return mask;
-}
-
-/* There is one colour buffer, and GL drops what is written to the others. */
-static void select_output(struct v4_selector *s, const struct gir_instr *instr)
-{
-   struct gir_shader *shader = s->program->shader;
-   struct gir_indices indices = gir_unpack_indices(s->impl, instr);
-   struct gir_src src = gir_srcs(s->impl, instr)[0];
-   const struct gir_variable *output = gir_variable_at(shader, GIR_MODE_OUTPUT, indices.base);
-   bool is_depth = output && output->semantic == GIR_SEMANTIC_FRAG_DEPTH;
-   uint32_t buffer =
-      output ? output->semantic_index + indices.base - output->location : indices.base;
-
-   unsigned mask = defined_lanes(s->impl, src, indices.write_mask & (is_depth ? 1 : 15));
-   if (!mask || (!is_depth && buffer))
-      return;
-
-   struct v4_value *value = v4_new_temp(s, mask);
-   value->fixed = true;
-   v4_move(s, value, mask, v4_operand_of(s, src, mask));
-   *GIR_PUSH(shader->arena, s->program->outputs) =
-      (struct v4_output){ value, is_depth ? GIR_SEMANTIC_FRAG_DEPTH : GIR_SEMANTIC_FRAG_COLOR };
+   uint32_t slot = gir_index(s->impl, instr, GIR_INDEX_base);
+   if (slot + 1 == s->target->system_slot) {
+      define(s, def, v4_new_value(s->program, V4_SYSTEM, gir_mask(V4_LANES)))->system = instr->op;
+   } else if (s->target->fetches_inputs) {
+      struct v4_op *fetch = v4_add_op(s, V4_FETCH, 0);
+      fetch->base = slot;
+      set_dest(s, fetch, gir_legacy_chase_dest(&s->legacy, def));
+      fetch->dest->first_block = fetch->dest->block = 0;
+   }
 }
 
 static void select_reg_access(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
@@ -272,11 +295,11 @@ static void select_reg_access(struct v4_selector *s, gir_def def, const struct g
 static bool select_intrinsic(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
 {
    switch (instr->op) {
-   case GIR_INTRINSIC_load_input:
+   case GIR_INTRINSIC_load_input: select_input(s, def, instr); break;
    case GIR_INTRINSIC_load_uniform:
    case GIR_INTRINSIC_load_preamble: break;
    case GIR_INTRINSIC_load_uniform_indirect: select_load(s, def, instr); break;
-   case GIR_INTRINSIC_store_output: select_output(s, instr); break;
+   case GIR_INTRINSIC_store_output: *GIR_PUSH(s->program->shader->arena, s->stores) = instr; break;
    case GIR_INTRINSIC_discard: v4_add_op(s, V4_DISCARD, 0); break;
    case GIR_INTRINSIC_discard_if: add_test(s, V4_DISCARD, gir_srcs(s->impl, instr)[0]); break;
    case GIR_INTRINSIC_load_reg:
@@ -344,11 +367,15 @@ static void end_block(struct v4_selector *s, const struct gir_block *block)
    selected->loop = block->loop ? block_after(s, block->loop) : 0;
    if (block->loop)
       s->program->blocks[selected->loop].loop_end = s->block;
+   selected->jump = gir_block_jump(s->impl, block);
    if (block->end == s->impl->instrs.count)
       return;
 
    const struct gir_instr *marker = gir_instr(s->impl, block->end);
    s->loc = marker->loc;
+   gir_def opener = marker->op == GIR_CF_IF ? block->end : block->parent;
+   if (marker->op == GIR_CF_LOOP || s->legacy.live[opener])
+      selected->marker = marker;
    if (gir_is_cf(marker, GIR_CF_LOOP))
       start_unwritten_phis(s, block->end);
    if (gir_is_cf(marker, GIR_CF_IF) && s->legacy.live[block->end]) {
@@ -360,31 +387,69 @@ static void end_block(struct v4_selector *s, const struct gir_block *block)
    }
 }
 
-static void add_exports(struct v4_selector *s)
+/* ---- Outputs ---- */
+
+/* What the shader stores to a lane of an output slot; no source if nothing, or an undef. */
+static struct gir_legacy_alu_src stored_lane(const struct v4_selector *s, struct v4_origin origin)
 {
-   for (uint32_t i = 0; i < s->program->outputs.count; i++) {
-      struct v4_op *export = v4_add_op(s, V4_EXPORT, 0);
-      export->num_srcs = 1;
-      export->base = i;
-      export->srcs[0].value = s->program->outputs.items[i].value;
-      gir_for_each_bit (component, export->srcs[0].value->mask)
-         export->srcs[0].components[export->src_widths[0]++] = component;
+   unsigned lane = origin.value % V4_LANES;
+   for (uint32_t i = 0; i < s->stores.count && origin.kind != V4_UNUSED; i++) {
+      const struct gir_instr *store = s->stores.items[i];
+      if (gir_index(s->impl, store, GIR_INDEX_base) != origin.value / V4_LANES ||
+          !(gir_index(s->impl, store, GIR_INDEX_write_mask) >> lane & 1))
+         continue;
+
+      struct gir_src src = gir_channel(gir_srcs(s->impl, store)[0], lane);
+      struct gir_legacy_alu_src chased = { gir_legacy_chase_src(&s->legacy, src) };
+      if (gir_is_alu(gir_instr(s->impl, src.def), GIR_OP_vec))
+         chased = gir_legacy_chase_alu_src(&s->legacy, src.def, src.swizzle);
+      if (!gir_is_undef(s->impl, chased.src.ssa))
+         return chased;
+   }
+   return (struct gir_legacy_alu_src){ 0 };
+}
+
+static void select_output(struct v4_selector *s, struct v4_output *output)
+{
+   struct gir_legacy_alu_src lanes[V4_LANES];
+   unsigned mask = 0;
+   for (unsigned lane = 0; lane < V4_LANES; lane++) {
+      lanes[lane] = stored_lane(s, output->lanes.lanes[lane]);
+      mask |= (unsigned)lanes[lane].src.ssa.num_components << lane;
+   }
+
+   output->value = mask ? v4_new_temp(s, mask) : NULL;
+   if (mask) {
+      output->value->fixed = true;
+      output->value->export = output->rank ? output : NULL;
+      v4_gather_into(s, output->value, lanes, mask);
    }
 }
 
-bool v4_select(struct gir_shader *shader, const struct v4_select_options *options,
-               struct v4_program *program)
+static void keep_output(struct v4_selector *s, struct v4_value *value)
 {
+   struct v4_op *export = v4_add_op(s, V4_EXPORT, 0);
+   export->num_srcs = 1;
+   export->srcs[0].value = value;
+   gir_for_each_bit (component, value->mask)
+      export->srcs[0].components[export->src_widths[0]++] = component;
+}
+
+bool v4_select(struct v4_program *program, bool gather_varyings)
+{
+   struct gir_shader *shader = program->shader;
+   const struct v4_target *target = program->target;
    const struct gir_impl *impl = shader->entry->impl;
    struct v4_selector s = {
       .program = program,
-      .options = options,
+      .target = target,
+      .gather_varyings = gather_varyings,
       .impl = impl,
       .legacy =
          gir_legacy_trivialize(shader->arena, impl, (struct gir_legacy_options){ true, true }),
       .defs = GIR_NEW(shader->arena, struct v4_operand, impl->instrs.count),
    };
-   *program = (struct v4_program){ .shader = shader, .num_blocks = s.legacy.blocks.count };
+   program->num_blocks = s.legacy.blocks.count;
    program->blocks = GIR_NEW(shader->arena, struct v4_block, program->num_blocks);
 
    for (uint32_t index = 0; index < program->num_blocks; index++) {
@@ -397,6 +462,12 @@ bool v4_select(struct gir_shader *shader, const struct v4_select_options *option
       }
       end_block(&s, block);
    }
-   add_exports(&s);
+
+   for (unsigned i = 0; i < target->num_outputs; i++)
+      select_output(&s, &target->outputs[i]);
+   for (unsigned i = 0; i < target->num_outputs; i++) {
+      if (target->outputs[i].value)
+         keep_output(&s, target->outputs[i].value);
+   }
    return !shader->diag->error;
 }

@@ -49,32 +49,13 @@ static bool is_select(const struct v4_op *op)
    return op->kind == V4_ALU && op->op == GIR_OP_fcsel;
 }
 
-/* The one operation of this block that writes all that an operand reads, or NULL. */
-static struct v4_op *sole_writer(const struct chainer *c, const struct v4_op *reader,
-                                 unsigned index)
-{
-   const struct v4_value *value = reader->srcs[index].value;
-   if (value->kind != V4_TEMP || value->is_phi || value->fixed || value->block != c->block)
-      return NULL;
-
-   struct v4_op *writer = value->writers[reader->srcs[index].components[0]];
-   return writer && !(v4_read_mask(reader, index) & ~v4_write_mask(writer)) ? writer : NULL;
-}
-
-/* Whether it can run in a multiplier, as late as the operation that the sweep has reached. */
 static bool can_lead(const struct v4_op *op)
 {
-   if (!op || !runs_on(op, PP_MULS))
+   if (!op || !runs_on(op, PP_MULS) || !v4_can_sink(op))
       return false;
-
    for (unsigned i = 0; i < op->num_srcs; i++) {
-      const struct v4_value *value = op->srcs[i].value;
-      if (value->kind == V4_FORWARDED)
+      if (op->srcs[i].value->kind == V4_FORWARDED)
          return false;
-      gir_for_each_bit (component, value->carried ? v4_read_mask(op, i) : 0) {
-         if (value->writers[component] && value->writers[component]->position > op->position)
-            return false;
-      }
    }
    return true;
 }
@@ -93,15 +74,12 @@ static void chain_select(struct chainer *c, struct v4_op *select)
 {
    struct v4_operand *condition = &select->srcs[0];
    struct v4_value *stored = condition->value;
-   struct v4_op *test = sole_writer(c, select, 0);
+   struct v4_op *test = v4_sole_writer(select, 0, c->block);
    struct v4_op *lead = GIR_NEW_UNSET(c->program->shader->arena, struct v4_op, 1);
 
    if (can_lead(test) && c->condition_reads[stored->index] == stored->num_reads) {
       *lead = *test;
-      unsigned lane = 0;
-      while (test->components[lane] != condition->components[0])
-         lane++;
-      v4_copy_lane(lead, 0, lane);
+      v4_copy_lane(lead, 0, v4_lane_writing(test, condition->components[0]));
       lead->width = 1;
       v4_count_reads(lead, 1);
       stored->uses[condition->components[0]]--;
@@ -131,7 +109,7 @@ static void chain_product(const struct chainer *c, struct v4_op *op)
    struct v4_op *best = NULL;
    unsigned best_index = 0;
    for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_op *writer = sole_writer(c, op, i);
+      struct v4_op *writer = v4_sole_writer(op, i, c->block);
       if (op->srcs[i].value->num_reads == 1 && can_lead(writer) &&
           (!best || c->depths[writer->dest->index] >= c->depths[best->dest->index])) {
          best = writer;
@@ -160,7 +138,7 @@ static unsigned count_reads(const struct v4_op *op, const struct v4_value *value
    return count;
 }
 
-static bool can_sink(const struct v4_op *tex)
+static bool can_sink_lookup(const struct v4_op *tex)
 {
    return tex && tex->kind == V4_TEX && !tex->srcs[0].value->carried &&
           (tex->num_srcs == 1 || !tex->srcs[1].value->carried);
@@ -174,8 +152,8 @@ static bool chain_lookup(const struct chainer *c, struct v4_op *leader, struct v
       if (value->kind == V4_FORWARDED && chain_lookup(c, leader, value->forwarder))
          return true;
 
-      struct v4_op *tex = sole_writer(c, op, i);
-      if (can_sink(tex) && v4_write_mask(tex) == value->mask &&
+      struct v4_op *tex = v4_sole_writer(op, i, c->block);
+      if (can_sink_lookup(tex) && v4_write_mask(tex) == value->mask &&
           count_reads(leader, value) == value->num_reads) {
          forward(tex, leader, &op->srcs[i]);
          return true;
@@ -223,8 +201,7 @@ static void chain_block(struct chainer *c, struct v4_block *block)
          chain_select(c, op);
       else if (runs_on(op, PP_ADDS) && !v4_needs_quad(op))
          chain_product(c, op);
-      for (unsigned lane = 0; lane < op->width; lane++)
-         op->dest->writers[op->components[lane]] = op;
+      v4_note_writer(op);
    }
    drop_chained(block);
 

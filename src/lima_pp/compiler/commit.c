@@ -41,13 +41,6 @@ static void note_write(struct pp_scheduler *s, unsigned reg, unsigned lanes, uin
    s->regs[reg].useful &= ~lanes;
 }
 
-void pp_release(struct pp_scheduler *s, struct v4_value *value, unsigned components)
-{
-   components &= value->at.resident;
-   v4_set_owner(&s->regs[value->home.reg], v4_lanes_of(value->home, components), NULL);
-   value->at.resident &= ~components;
-}
-
 static void cancel_unneeded_copies(struct pp_scheduler *s, unsigned reg, unsigned lanes)
 {
    gir_for_each_bit (lane, lanes) {
@@ -75,11 +68,8 @@ static void commit_reads(struct pp_scheduler *s, const struct pp_chain *chain,
       if (value->kind != V4_TEMP)
          continue;
 
-      gir_for_each_bit (component, leaf->mask)
-         value->uses[component]--;
-      unsigned dead = leaf->mask & value->at.resident & ~pp_live_components(s, value);
-      cancel_unneeded_copies(s, value->home.reg, v4_lanes_of(value->home, dead));
-      pp_release(s, value, dead);
+      cancel_unneeded_copies(s, value->home.reg,
+                             v4_consume(&s->file, (struct v4_read){ value, leaf->mask }));
       value->at.next_read = leaf->operand->next_read;
    }
 
@@ -94,12 +84,10 @@ static void commit_write(struct pp_scheduler *s, const struct v4_op *op, const s
 {
    struct v4_value *dest = op->dest;
    unsigned written = v4_write_mask(op), lanes = v4_lanes_of(plan->dest, written);
-   dest->home = plan->dest;
-   dest->at.resident |= allocated ? plan->wanted.mask : written;
+   v4_occupy(&s->file, dest, plan->dest, allocated ? plan->wanted.mask : written);
    dest->at.written |= written;
    dest->at.saved = dest->at.reloaded = false;
    dest->at.next_read = op->next_read;
-   v4_set_owner(&s->regs[dest->home.reg], v4_lanes_of(dest->home, dest->at.resident), dest);
 
    if (op->kind != V4_TEX) {
       note_write(s, dest->home.reg, lanes, plan->bundle,

@@ -6,7 +6,7 @@ enum {
    MAX_UNIFORM_SLOTS = 2048,
    MAX_PREAMBLE_SLOTS = 256,
    MAX_SAMPLERS = 16,
-   MAX_FLATTENED_COST = 24,
+   MAX_FLATTENED_COST = 32,
 };
 
 static bool prepare_ir(struct gir_shader *shader, const struct pp_options *options)
@@ -18,6 +18,8 @@ static bool prepare_ir(struct gir_shader *shader, const struct pp_options *optio
           gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
           gir_lower_bools_to_floats(shader) && pp_lower(shader) &&
           (!options->preamble || gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS)) &&
+          gir_opt_vectorize(
+             shader, &(struct gir_vectorize_options){ .max_member_width = 2, .reach = 32 }) &&
           gir_phis_to_regs(shader);
 }
 
@@ -42,23 +44,13 @@ static bool check_operations(const struct v4_program *program)
    return true;
 }
 
-/* Varyings are laid out for their readers if they fit that way, and otherwise as declared. */
-static bool select_program(struct gir_shader *shader, struct v4_program *program,
-                           struct pp_binary *binary)
+static void list_outputs(const struct gir_shader *shader, struct v4_output outputs[PP_OUTPUT_COUNT])
 {
-   struct v4_slot *varyings = GIR_NEW_UNSET(shader->arena, struct v4_slot, PP_VARYING_SLOTS);
-   binary->varyings = varyings;
-
-   for (int gather = true; gather >= false; gather--) {
-      if (!v4_select(shader, &(struct v4_select_options){ gather }, program))
-         return false;
-      v4_coalesce(program);
-      binary->num_varyings = pp_lay_out_varyings(program, !gather, varyings);
-      if (binary->num_varyings <= PP_VARYING_SLOTS)
-         return check_operations(program);
-   }
-   return gir_fail_limit(shader->diag, gir_place_of(shader, 0), "varying vectors",
-                         binary->num_varyings, PP_VARYING_SLOTS);
+   int64_t color = v4_find_color_output(shader),
+           depth = v4_find_output(shader, GIR_SEMANTIC_FRAG_DEPTH, 0);
+   outputs[PP_OUTPUT_COLOR] =
+      (struct v4_output){ v4_output_lanes(color, color < 0 ? 0 : V4_LANES) };
+   outputs[PP_OUTPUT_DEPTH] = (struct v4_output){ v4_output_lanes(depth, depth < 0 ? 0 : 1) };
 }
 
 bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
@@ -71,13 +63,26 @@ bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
    if (!prepare_ir(shader, options))
       return false;
 
+   struct v4_output outputs[PP_OUTPUT_COUNT];
+   list_outputs(shader, outputs);
+   const struct v4_target target = {
+      .name = "mali400",
+      .compares_in_branch = true,
+      .has_more_outmods = true,
+      .aligns_coordinates = true,
+      .varying_slots = PP_VARYING_SLOTS,
+      .outputs = outputs,
+      .num_outputs = PP_OUTPUT_COUNT,
+   };
+
    /* With nothing pinned, every operation can have all the registers, so the last try succeeds. */
    static const uint8_t pinnable_regs[] = { PP_REG_COUNT, PP_REG_COUNT / 2, 0 };
    for (unsigned i = 0; i < GIR_COUNT_OF(pinnable_regs); i++) {
       struct v4_program program;
       *binary = (struct pp_binary){ 0 };
-      if (!select_program(shader, &program, binary))
+      if (!v4_translate(shader, &target, &program) || !check_operations(&program))
          return false;
+      v4_thread_branches(&program);
       pp_form_chains(&program);
       v4_order(&program, V4_ORDER_HUNGRIEST_FIRST);
       if (pp_schedule(&program, pinnable_regs[i], binary)) {

@@ -1,17 +1,13 @@
 /* Finishes the scheduled instructions, lays out the uniforms that they read, and encodes them. */
 #include "lima_pp/compiler/scheduler.h"
 #include "util/half.h"
+#include "vec4/table.h"
 
 struct emitter {
    struct gir_arena *arena;
    GIR_ARRAY(struct pp_instr) instrs;
    float (*literals)[8];
-   GIR_ARRAY(struct v4_slot) uniforms;
-   GIR_ARRAY(struct array {
-      const struct v4_op *load;
-      uint32_t first;
-   })
-   arrays;
+   struct v4_table uniforms;
 };
 
 /* ---- Uniforms ---- */
@@ -19,8 +15,7 @@ struct emitter {
 static bool starts_with(const struct v4_slot *slot, const struct v4_slot *lanes, unsigned count)
 {
    for (unsigned i = 0; i < count && slot->lanes[i].kind != V4_UNUSED; i++) {
-      if (slot->lanes[i].kind != lanes->lanes[i].kind ||
-          slot->lanes[i].value != lanes->lanes[i].value)
+      if (!v4_same_origin(slot->lanes[i], lanes->lanes[i]))
          return false;
    }
    return true;
@@ -30,32 +25,14 @@ static bool starts_with(const struct v4_slot *slot, const struct v4_slot *lanes,
 static uint32_t find_uniform(struct emitter *e, const struct v4_slot *lanes, unsigned count)
 {
    enum { MAX_SEARCH = 32 };
-   uint32_t index = e->uniforms.count - GIR_MIN(e->uniforms.count, MAX_SEARCH);
-   while (index < e->uniforms.count && !starts_with(&e->uniforms.items[index], lanes, count))
+   uint32_t index = e->uniforms.slots.count - GIR_MIN(e->uniforms.slots.count, MAX_SEARCH);
+   while (index < e->uniforms.slots.count &&
+          !starts_with(&e->uniforms.slots.items[index], lanes, count))
       index++;
-   if (index == e->uniforms.count)
-      *GIR_PUSH(e->arena, e->uniforms) = (struct v4_slot){ 0 };
-   memcpy(&e->uniforms.items[index], lanes, count * sizeof(lanes->lanes[0]));
+   if (index == e->uniforms.slots.count)
+      *GIR_PUSH(e->arena, e->uniforms.slots) = (struct v4_slot){ 0 };
+   memcpy(&e->uniforms.slots.items[index], lanes, count * sizeof(lanes->lanes[0]));
    return index;
-}
-
-static uint32_t find_array(struct emitter *e, const struct v4_op *load)
-{
-   for (uint32_t i = 0; i < e->arrays.count; i++) {
-      const struct v4_op *other = e->arrays.items[i].load;
-      if (other->origin_kind == load->origin_kind && other->base <= load->base &&
-          load->base + load->range <= other->base + other->range)
-         return e->arrays.items[i].first + load->base - other->base;
-   }
-
-   uint32_t first = e->uniforms.count;
-   *GIR_PUSH(e->arena, e->arrays) = (struct array){ load, first };
-   for (uint32_t slot = load->base; slot < load->base + load->range; slot++) {
-      struct v4_slot *added = GIR_PUSH(e->arena, e->uniforms);
-      for (unsigned lane = 0; lane < V4_LANES; lane++)
-         added->lanes[lane] = (struct v4_origin){ load->origin_kind, V4_LANES * slot + lane };
-   }
-   return first;
 }
 
 /* ---- Instructions ---- */
@@ -83,7 +60,7 @@ static void fill_pools(struct emitter *e, struct pp_instr *instr, const struct p
    if (pools->stack_slot)
       instr->uniform = pp_stack_access(pools->stack_slot);
    else if (pools->indexed)
-      instr->uniform.index = find_array(e, bundle->indexed_load);
+      instr->uniform.index = v4_table_array(&e->uniforms, bundle->indexed_load);
    else if (pools->counts[PP_POOL_UNIFORM])
       instr->uniform.index =
          find_uniform(e, &pools->slots[PP_POOL_UNIFORM], pools->counts[PP_POOL_UNIFORM]);
@@ -188,12 +165,14 @@ static void finish_flow(struct emitter *e, const uint32_t *block_starts, struct 
 
 static void describe_registers(const struct pp_scheduler *s, struct pp_binary *binary)
 {
-   for (uint32_t i = 0; i < s->program->outputs.count; i++) {
-      const struct v4_output *output = &s->program->outputs.items[i];
-      bool is_depth = output->semantic == GIR_SEMANTIC_FRAG_DEPTH;
-      *(is_depth ? &binary->depth_register : &binary->color_register) = output->value->home.reg;
-      *(is_depth ? &binary->writes_depth : &binary->writes_color) = true;
-   }
+   const struct v4_value *color = s->program->target->outputs[PP_OUTPUT_COLOR].value;
+   const struct v4_value *depth = s->program->target->outputs[PP_OUTPUT_DEPTH].value;
+   binary->writes_color = color;
+   binary->writes_depth = depth;
+   binary->color_register = color ? color->home.reg : 0;
+   binary->depth_register = depth ? depth->home.reg : 0;
+   binary->varyings = s->program->varyings;
+   binary->num_varyings = s->program->num_varyings;
    for (unsigned reg = 0; reg < PP_REG_COUNT; reg++)
       binary->num_registers += v4_latest(s->regs[reg].writable, 15) > 0;
    binary->num_stack_slots = s->stack.count;
@@ -208,7 +187,8 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
 
    struct emitter e = { s->arena,
                         { GIR_NEW_UNSET(s->arena, struct pp_instr, most) },
-                        gir_alloc(s->arena, most, sizeof(e.literals[0])) };
+                        gir_alloc(s->arena, most, sizeof(e.literals[0])),
+                        { s->arena } };
    uint32_t *block_starts = GIR_NEW_UNSET(s->arena, uint32_t, program->num_blocks);
    for (uint32_t block = 0; block < program->num_blocks; block++) {
       block_starts[block] = e.instrs.count;
@@ -223,6 +203,6 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
    pp_encode_program(e.instrs.items, e.instrs.count, words);
    binary->words = words;
    binary->literals = (const float(*)[8])e.literals;
-   binary->uniforms = e.uniforms.items;
-   binary->num_uniforms = e.uniforms.count;
+   binary->uniforms = e.uniforms.slots.items;
+   binary->num_uniforms = e.uniforms.slots.count;
 }

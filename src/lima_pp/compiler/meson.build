@@ -7,5 +7,4 @@ library_sources += files(
   'plan.c',
   'schedule.c',
   'spill.c',
-  'varyings.c',
 )

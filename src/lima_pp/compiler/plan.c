@@ -57,42 +57,32 @@ static void place_system_input(struct v4_value *value)
       (struct v4_home){ PP_VARYING_SLOTS + source - PP_SOURCE_FRAGCOORD, { 0, 1, 2, 3 } };
 }
 
-static void find_dying(const struct pp_scheduler *s, struct pp_chain *chain,
-                       const struct pp_leaf *leaf)
-{
-   const struct v4_value *value = leaf->operand->value;
-   gir_for_each_bit (component, leaf->mask & value->at.resident) {
-      uint32_t reads = 0;
-      for (const struct pp_leaf *other = leaf; other < chain->leaves + chain->num_leaves; other++)
-         reads += other->operand->value == value && other->mask >> component & 1;
-      if (reads == value->uses[component] && !pp_is_held(s, value, component))
-         chain->dying[value->home.reg] |= 1u << value->home.lanes[component];
-   }
-}
-
 void pp_describe_chain(const struct pp_scheduler *s, struct v4_op *op, struct pp_chain *chain)
 {
    *chain = (struct pp_chain){ 0 };
    add_link(chain, op, PP_LINK_MAIN);
    chain->direct = chain->lookup && is_direct(chain->lookup);
 
+   struct v4_read reads[PP_MAX_LEAVES];
+   unsigned num_reads = 0;
    for (const struct pp_leaf *leaf = chain->leaves; leaf < chain->leaves + chain->num_leaves;
         leaf++) {
       struct v4_value *value = leaf->operand->value;
       if (value->kind == V4_TEMP) {
-         find_dying(s, chain, leaf);
+         reads[num_reads++] = (struct v4_read){ value, leaf->mask };
       } else if (value->kind != V4_IMMEDIATE && !is_direct_leaf(chain, leaf)) {
          if (value->kind == V4_SYSTEM)
             place_system_input(value);
          chain->inputs[value->home.reg] |= v4_lanes_of(value->home, leaf->mask);
       }
    }
+   v4_find_dying(&s->file, reads, num_reads, chain->dying);
 }
 
 uint32_t pp_earliest_bundle(const struct pp_scheduler *s, const struct pp_chain *chain)
 {
    const struct v4_op *op = chain->links[PP_LINK_MAIN];
-   uint32_t earliest = s->spans[s->block].first;
+   uint32_t earliest = s->spans[s->file.block].first;
    if (op->kind == V4_BRANCH && s->end)
       earliest = GIR_MAX(earliest, s->end - 1);
    if (op->kind == V4_DISCARD)
@@ -116,16 +106,11 @@ uint32_t pp_earliest_bundle(const struct pp_scheduler *s, const struct pp_chain 
 
 /* ---- Immediates ---- */
 
-static bool same_origin(struct v4_origin a, struct v4_origin b)
-{
-   return a.kind == b.kind && a.value == b.value;
-}
-
 static unsigned find_in_pool(const struct pp_pools *pools, enum pp_pool pool,
                              struct v4_origin wanted)
 {
    unsigned lane = 0;
-   while (lane < pools->counts[pool] && !same_origin(pools->slots[pool].lanes[lane], wanted))
+   while (lane < pools->counts[pool] && !v4_same_origin(pools->slots[pool].lanes[lane], wanted))
       lane++;
    return lane;
 }
@@ -178,9 +163,8 @@ static bool find_on_stack(struct pp_pools *pools, const struct v4_value *value,
 
 static bool find_room(const struct pp_scheduler *s, struct pp_plan *plan, struct v4_home *home)
 {
-   struct v4_file file = { (struct v4_reg *)s->regs, PP_REG_COUNT };
    plan->wanted.barred = plan->wanted_barred;
-   return v4_find_room(&file, &plan->wanted, home);
+   return v4_find_room(&s->file, &plan->wanted, home);
 }
 
 /* The smallest load that covers the lanes. It always lands from x. */
@@ -213,7 +197,7 @@ static enum pp_outcome plan_load(const struct pp_scheduler *s, struct pp_plan *p
 {
    static const uint8_t none[PP_REG_COUNT];
    enum pp_outcome outcome = PP_NOT_HERE;
-   uint32_t reach = GIR_MIN(plan->bundle - s->spans[s->block].first, LOAD_REACH);
+   uint32_t reach = GIR_MIN(plan->bundle - s->spans[s->file.block].first, LOAD_REACH);
 
    for (uint32_t back = stage < PP_STAGE_MULTIPLY; back <= reach; back++) {
       load.bundle = plan->bundle - back;
@@ -362,14 +346,9 @@ static enum pp_outcome find_dest(const struct pp_scheduler *s, const struct pp_c
    }
 
    bool pinned = dest->is_phi && !dest->at.in_memory && !dest->at.saved;
-   plan->wanted = (struct v4_request){
-      .mask = v4_write_mask(op) | (dest->carried ? dest->mask : pp_live_components(s, dest)),
-      .written = v4_write_mask(op),
-      .fixed = dest->fixed,
-      .moment = moment,
-      .first_reg = pinned ? s->first_pinnable : 0,
-      .released = chain->dying,
-   };
+   plan->wanted = v4_request_for(&s->file, op, moment);
+   plan->wanted.first_reg = pinned ? s->first_pinnable : 0;
+   plan->wanted.released = chain->dying;
    return find_room(s, plan, &plan->dest) ? PP_FITS : PP_NO_ROOM;
 }
 

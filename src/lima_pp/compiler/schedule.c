@@ -31,7 +31,7 @@ static bool load_immediate(struct pp_scheduler *s, const struct pp_chain *chain,
 {
    struct v4_value *copy = v4_new_value(s->program, V4_TEMP, leaf->mask);
    struct v4_op *move = new_move(s, copy, leaf->mask, leaf->operand->value);
-   copy->block = copy->first_block = s->block;
+   copy->block = copy->first_block = s->file.block;
    gir_for_each_bit (component, leaf->mask)
       copy->uses[component] = 1;
    leaf->operand->value = copy;
@@ -43,7 +43,7 @@ static unsigned only_on_stack(const struct pp_scheduler *s, const struct v4_valu
 {
    if (!value->at.saved || value->at.resident)
       return 0;
-   unsigned live = value->carried ? value->mask : pp_live_components(s, value);
+   unsigned live = value->carried ? value->mask : v4_live_components(&s->file, value);
    return value->is_phi ? live : live & value->at.written;
 }
 
@@ -162,21 +162,6 @@ static bool schedule_op(struct pp_scheduler *s, struct v4_op *op)
    return true;
 }
 
-/* Only what every path has in a register stays there. */
-static void leave_block(struct pp_scheduler *s)
-{
-   s->spans[s->block].end = s->end;
-   s->block++;
-   for (struct v4_reg *reg = s->regs; reg < s->regs + PP_REG_COUNT; reg++) {
-      reg->useful = 0;
-      gir_for_each_bit (lane, reg->owned) {
-         struct v4_value *owner = reg->owners[lane];
-         if (owner)
-            pp_release(s, owner, owner->at.reloaded ? owner->mask : ~pp_live_components(s, owner));
-      }
-   }
-}
-
 static void evict_unpinnable(struct pp_scheduler *s)
 {
    for (struct v4_reg *reg = s->regs; reg < s->regs + s->first_pinnable; reg++) {
@@ -193,18 +178,20 @@ bool pp_schedule(struct v4_program *program, unsigned pinnable_regs, struct pp_b
    struct pp_scheduler s = { program, arena,
                              .spans = GIR_NEW(arena, struct pp_span, program->num_blocks),
                              .first_pinnable = PP_REG_COUNT - pinnable_regs };
+   s.file = (struct v4_file){ s.regs, PP_REG_COUNT };
    GIR_RESERVE(arena, s.bundles, program->num_values / 2);
 
-   while (s.block < program->num_blocks) {
-      const struct v4_block *block = &program->blocks[s.block];
-      s.spans[s.block].first = s.end;
+   while (s.file.block < program->num_blocks) {
+      const struct v4_block *block = &program->blocks[s.file.block];
+      s.spans[s.file.block].first = s.end;
       for (uint32_t i = 0; i < block->ops.count; i++) {
          if (!schedule_op(&s, block->ops.items[i]))
             return false;
       }
-      if (s.block + 1 < program->num_blocks && block[1].loop == s.block + 1)
+      if (s.file.block + 1 < program->num_blocks && block[1].loop == s.file.block + 1)
          evict_unpinnable(&s);
-      leave_block(&s);
+      s.spans[s.file.block].end = s.end;
+      v4_leave_block(&s.file);
    }
    pp_emit(&s, binary);
    return true;

@@ -82,11 +82,11 @@ struct pp_contents {
 struct pp_scheduler {
    struct v4_program *program;
    struct gir_arena *arena;
-   uint32_t block;
    struct pp_span *spans;               /* by block */
    GIR_ARRAY(struct pp_bundle) bundles; /* some empty ones follow the last that is in use */
    uint32_t end, last_sync;
 
+   struct v4_file file;
    struct v4_reg regs[PP_REG_COUNT];
    struct pp_contents contents[PP_REG_COUNT];
    unsigned first_pinnable;
@@ -147,22 +147,6 @@ struct pp_plan {
    uint8_t wanted_barred[PP_REG_COUNT];
 };
 
-static inline bool pp_is_held(const struct pp_scheduler *s, const struct v4_value *value,
-                              unsigned component)
-{
-   return value->held >> component & 1 && s->block <= value->held_until;
-}
-
-/* The components that are yet to be read. */
-static inline unsigned pp_live_components(const struct pp_scheduler *s,
-                                          const struct v4_value *value)
-{
-   unsigned live = s->block <= value->held_until ? value->held : 0;
-   for (unsigned component = 0; component < V4_LANES; component++)
-      live |= (unsigned)(value->uses[component] > 0) << component;
-   return live;
-}
-
 static inline unsigned pp_stage_of(const struct pp_chain *chain, const struct pp_plan *plan,
                                    enum pp_link link)
 {
@@ -191,7 +175,6 @@ void pp_commit(struct pp_scheduler *s, const struct pp_chain *chain, const struc
 struct pp_bundle *pp_bundle_at(struct pp_scheduler *s, uint32_t index);
 struct pp_bundle *pp_use_bundle(struct pp_scheduler *s, uint32_t index);
 void pp_note_read(struct pp_scheduler *s, unsigned reg, unsigned lanes, v4_moment moment);
-void pp_release(struct pp_scheduler *s, struct v4_value *value, unsigned components);
 
 /* ---- spill.c ---- */
 

@@ -14,7 +14,7 @@ static uint32_t find_stack_slot(struct pp_scheduler *s, const struct v4_value *v
    enum { MAX_SEARCH = 64 };
    uint32_t index = s->stack.count - GIR_MIN(s->stack.count, MAX_SEARCH);
    while (index < s->stack.count && (s->stack.items[index].storable > bundle ||
-                                     pp_live_components(s, s->stack.items[index].owner)))
+                                     v4_live_components(&s->file, s->stack.items[index].owner)))
       index++;
    if (index == s->stack.count)
       *GIR_PUSH(s->arena, s->stack) = (struct pp_stack_slot){ 0 };
@@ -33,9 +33,9 @@ static void save(struct pp_scheduler *s, struct v4_value *value)
 {
    unsigned reg = value->home.reg;
    unsigned lanes = v4_lanes_of(value->home, value->at.resident & value->at.written);
-   uint32_t block = value->at.in_memory ? s->block : value->block;
+   uint32_t block = value->at.in_memory ? s->file.block : value->block;
    struct pp_span *span = &s->spans[block];
-   uint32_t end = block == s->block ? UINT32_MAX : span->end;
+   uint32_t end = block == s->file.block ? UINT32_MAX : span->end;
 
    uint32_t index = pp_bundle_from(v4_latest(s->regs[reg].readable, lanes), PP_STAGE_LAST);
    index = GIR_MAX(index, span->first);
@@ -67,7 +67,7 @@ void pp_evict(struct pp_scheduler *s, struct v4_value *value)
 {
    if (!value->at.saved && value->at.resident & value->at.written)
       save(s, value);
-   pp_release(s, value, value->at.resident);
+   v4_release(&s->file, value, value->at.resident);
 }
 
 /* Other paths count on finding these where they are: a phi before its merge or in its loop, and
@@ -76,10 +76,10 @@ static bool is_pinned(const struct pp_scheduler *s, const struct v4_value *value
 {
    if (value->at.exported || value->at.reloaded)
       return value->at.exported;
-   if (value->is_phi && (value->carried || s->block < value->block))
+   if (value->is_phi && (value->carried || s->file.block < value->block))
       return true;
-   uint32_t loop = s->program->blocks[s->block].loop;
-   return value->held && s->block <= value->held_until && loop > value->block;
+   uint32_t loop = s->program->blocks[s->file.block].loop;
+   return value->held && s->file.block <= value->held_until && loop > value->block;
 }
 
 static bool is_in_chain(const struct pp_chain *chain, const struct v4_value *value)

@@ -5,6 +5,8 @@
 #include "lima_pp/isa/isa.h"
 #include "vec4/program.h"
 
+enum { PP_OUTPUT_COLOR, PP_OUTPUT_DEPTH, PP_OUTPUT_COUNT };
+
 /* Rewrites float code into the operations that the PP has. */
 bool pp_lower(struct gir_shader *shader);
 
@@ -13,11 +15,6 @@ enum pp_op pp_op_of(const struct v4_op *op);
 
 /* Joins each lookup and product to the operation that can take it from a pipeline register. */
 void pp_form_chains(struct v4_program *program);
-
-/* Gives every varying operand a slot and lanes. Returns how many slots that takes; the table is
- * complete only if they are within the limit. */
-unsigned pp_lay_out_varyings(struct v4_program *program, bool as_declared,
-                             struct v4_slot table[PP_VARYING_SLOTS]);
 
 /* Packs the program into instructions, allocates registers and encodes it. What must stay in a
  * register across control flow may take `pinnable_regs` of them; it fails if that leaves too few.

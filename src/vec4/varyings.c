@@ -1,6 +1,6 @@
 /* Lays out the varyings so that every operand finds its lanes in one slot, and every coordinate
  * finds them where the sampler takes them at full precision. A lane may be in several slots. */
-#include "lima_pp/compiler/steps.h"
+#include "vec4/table.h"
 
 /* One operand's demand. */
 struct demand {
@@ -11,38 +11,11 @@ struct demand {
 
 struct layout {
    struct v4_slot *table;
-   unsigned num_slots;
+   unsigned num_slots, max_slots;
    GIR_ARRAY(struct demand) demands;
 };
 
-static bool holds(struct v4_origin lane, struct v4_origin wanted)
-{
-   return lane.kind != V4_UNUSED && lane.value == wanted.value;
-}
-
-/* Puts the demand anywhere in a copy of a slot. Returns how many lanes it adds, or -1. */
-static int fit_anywhere(struct v4_slot *slot, const struct demand *demand, struct v4_home *home)
-{
-   int added = 0;
-   gir_for_each_bit (component, demand->mask) {
-      struct v4_origin wanted = demand->value->origins->lanes[component];
-      unsigned lane = 0;
-      while (lane < V4_LANES && !holds(slot->lanes[lane], wanted))
-         lane++;
-      if (lane == V4_LANES) {
-         for (lane = 0; lane < V4_LANES && slot->lanes[lane].kind != V4_UNUSED;)
-            lane++;
-         if (lane == V4_LANES)
-            return -1;
-         slot->lanes[lane] = wanted;
-         added++;
-      }
-      home->lanes[component] = lane;
-   }
-   return added;
-}
-
-/* The same, with the coordinate from lane `first`, and any projector in z or w. */
+/* Like v4_fit_origins(), with the coordinate from lane `first` and any projector in z or w. */
 static int fit_coordinate(struct v4_slot *slot, const struct demand *demand, unsigned first,
                           struct v4_home *home)
 {
@@ -53,7 +26,7 @@ static int fit_coordinate(struct v4_slot *slot, const struct demand *demand, uns
       unsigned component = lookup->srcs[0].components[i];
       unsigned lane = lookup->projective && i == width - 1 ? GIR_MAX(i, 2) : first + i;
       struct v4_origin wanted = demand->value->origins->lanes[component];
-      if (slot->lanes[lane].kind != V4_UNUSED && !holds(slot->lanes[lane], wanted))
+      if (slot->lanes[lane].kind != V4_UNUSED && !v4_same_origin(slot->lanes[lane], wanted))
          return -1;
       added += slot->lanes[lane].kind == V4_UNUSED;
       slot->lanes[lane] = wanted;
@@ -72,13 +45,14 @@ static void satisfy(struct layout *layout, const struct demand *demand)
    int best_added = V4_LANES + 1;
    struct v4_slot best_slot = { 0 };
 
-   for (unsigned index = 0; index <= layout->num_slots && index < PP_VARYING_SLOTS && best_added;
+   for (unsigned index = 0; index <= layout->num_slots && index < layout->max_slots && best_added;
         index++) {
       for (unsigned first = 0; first <= (fits_high ? 2 : 0); first += 2) {
          struct v4_slot slot = layout->table[index];
          struct v4_home home = { index };
-         int added = demand->lookup ? fit_coordinate(&slot, demand, first, &home)
-                                    : fit_anywhere(&slot, demand, &home);
+         int added = demand->lookup
+                        ? fit_coordinate(&slot, demand, first, &home)
+                        : v4_fit_origins(&slot, demand->value->origins, demand->mask, &home);
          if (added >= 0 && added < best_added) {
             best_added = added;
             best_slot = slot;
@@ -88,7 +62,7 @@ static void satisfy(struct layout *layout, const struct demand *demand)
    }
 
    if (best_added > V4_LANES) {
-      layout->num_slots = GIR_MAX(layout->num_slots, PP_VARYING_SLOTS) + 1;
+      layout->num_slots = GIR_MAX(layout->num_slots, layout->max_slots) + 1;
       return;
    }
    layout->table[demand->value->home.reg] = best_slot;
@@ -106,9 +80,10 @@ static void collect_demands(struct layout *layout, struct v4_program *program, s
          op->srcs[i].value = v4_new_value(program, V4_VARYING, value->mask);
          op->srcs[i].value->origins = value->origins;
       }
-      *GIR_PUSH(program->shader->arena, layout->demands) =
-         (struct demand){ op->srcs[i].value, v4_read_mask(op, i),
-                          op->kind == V4_TEX && i == 0 ? op : NULL };
+      *GIR_PUSH(program->shader->arena, layout->demands) = (struct demand){
+         op->srcs[i].value, v4_read_mask(op, i),
+         op->kind == V4_TEX && i == 0 && program->target->aligns_coordinates ? op : NULL
+      };
    }
 }
 
@@ -151,10 +126,10 @@ static unsigned urgency(const struct demand *demand)
    return (demand->lookup ? V4_LANES : 0) + gir_count_bits(demand->mask);
 }
 
-unsigned pp_lay_out_varyings(struct v4_program *program, bool as_declared,
-                             struct v4_slot table[PP_VARYING_SLOTS])
+void v4_lay_out_varyings(struct v4_program *program, bool as_declared)
 {
-   struct layout layout = { memset(table, 0, PP_VARYING_SLOTS * sizeof(*table)) };
+   struct layout layout = { .max_slots = program->target->varying_slots };
+   layout.table = GIR_NEW(program->shader->arena, struct v4_slot, layout.max_slots);
    for (uint32_t block = 0; block < program->num_blocks; block++) {
       for (uint32_t i = 0; i < program->blocks[block].ops.count; i++)
          collect_demands(&layout, program, program->blocks[block].ops.items[i]);
@@ -166,7 +141,7 @@ unsigned pp_lay_out_varyings(struct v4_program *program, bool as_declared,
    for (uint32_t i = 0; i < layout.demands.count; i++)
       urgencies |= 1u << urgency(&layout.demands.items[i]);
 
-   while (urgencies && layout.num_slots <= PP_VARYING_SLOTS) {
+   while (urgencies && layout.num_slots <= layout.max_slots) {
       unsigned most = gir_bit_width(urgencies) - 1;
       for (uint32_t i = 0; i < layout.demands.count; i++) {
          if (urgency(&layout.demands.items[i]) == most)
@@ -174,5 +149,6 @@ unsigned pp_lay_out_varyings(struct v4_program *program, bool as_declared,
       }
       urgencies &= gir_mask(most);
    }
-   return layout.num_slots;
+   program->varyings = layout.table;
+   program->num_varyings = layout.num_slots;
 }

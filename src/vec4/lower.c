@@ -1,0 +1,126 @@
+/* Expands the float opcodes that four-lane GPUs lack into those that they have. */
+#include "ir/range.h"
+#include "vec4/target.h"
+
+#include <math.h>
+
+static struct gir_src lane_by_lane(struct gir_builder *b, enum gir_op op, struct gir_src x)
+{
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   for (unsigned i = 0; i < x.num_components; i++)
+      lanes[i] = gir_build_alu(b, op, 0, (const struct gir_src[]){ gir_channel(x, i) });
+   return gir_vec(b, lanes, x.num_components);
+}
+
+/* A factor that fp16 cannot hold is applied in two steps, which the algebra leaves apart. */
+static struct gir_src multiply(struct gir_builder *b, struct gir_src x, struct gir_src y, bool half)
+{
+   if (!half || !gir_is_const(b->impl, y) || y.num_components > GIR_MAX_SWIZZLE)
+      return GIR_ALU(b, fmul, x, y);
+
+   uint64_t steps[GIR_MAX_SWIZZLE];
+   bool split = false;
+   for (unsigned lane = 0; lane < y.num_components; lane++) {
+      double factor = gir_const_float(b->impl, y, lane), step = 1;
+      if (!gir_fits_half(factor) && isfinite(factor) && gir_fits_half(sqrt(fabs(factor)))) {
+         step = ldexp(1, ilogb(factor) / 2);
+         split = true;
+      }
+      steps[lane] = gir_lane_from_float(step, y.bit_size);
+   }
+   if (!split)
+      return GIR_ALU(b, fmul, x, y);
+
+   struct gir_src first = gir_build_const(b, steps, y.num_components, y.bit_size);
+   struct gir_src partial = GIR_ALU(b, fmul, x, first);
+   return GIR_ALU(b, fmul, partial, GIR_ALU(b, fdiv, y, first));
+}
+
+static struct gir_src divide(struct gir_builder *b, struct gir_src x, struct gir_src y, bool half)
+{
+   return multiply(b, x, lane_by_lane(b, GIR_OP_frcp, y), half);
+}
+
+static bool is_power_of_two(const struct gir_impl *impl, struct gir_src x)
+{
+   int exponent;
+   return gir_is_const(impl, x) && gir_is_splat(x) &&
+          frexp(gir_const_float(impl, x, 0), &exponent) == 0.5;
+}
+
+static struct gir_src modulo(struct gir_builder *b, struct gir_src x, struct gir_src y, bool half)
+{
+   struct gir_src quotient = divide(b, x, y, half);
+   if (is_power_of_two(b->impl, y))
+      return multiply(b, GIR_ALU(b, ffract, quotient), y, half);
+
+   struct gir_src whole = GIR_ALU(b, fmul, GIR_ALU(b, ffloor, quotient), y);
+   return GIR_ALU(b, fadd, x, GIR_ALU(b, fneg, whole));
+}
+
+static struct gir_src interpolate(struct gir_builder *b, const struct gir_src *srcs)
+{
+   struct gir_src span = GIR_ALU(b, fadd, srcs[1], GIR_ALU(b, fneg, srcs[0]));
+   return GIR_ALU(b, fadd, srcs[0], GIR_ALU(b, fmul, span, srcs[2]));
+}
+
+static struct gir_src sign(struct gir_builder *b, struct gir_src x)
+{
+   struct gir_src zero = gir_float_like(b, 0, x);
+   struct gir_src below = GIR_ALU(b, fneg, GIR_ALU(b, slt, x, zero));
+   return GIR_ALU(b, fadd, below, GIR_ALU(b, slt, zero, x));
+}
+
+/* Rounding half up is one too many just where x / 2 ends in a quarter. */
+static struct gir_src round_to_even(struct gir_builder *b, struct gir_src x)
+{
+   struct gir_src half = gir_float_like(b, 0.5, x), quarter = gir_float_like(b, 0.25, x);
+   struct gir_src up = GIR_ALU(b, ffloor, GIR_ALU(b, fadd, x, half));
+   struct gir_src excess = GIR_ALU(b, seq, GIR_ALU(b, ffract, GIR_ALU(b, fmul, x, half)), quarter);
+   return GIR_ALU(b, fadd, up, GIR_ALU(b, fneg, excess));
+}
+
+struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs,
+                            bool half)
+{
+   struct gir_src x = srcs[0];
+   switch (op) {
+   case GIR_OP_fmul: return multiply(b, x, srcs[1], half);
+   case GIR_OP_fdiv: return divide(b, x, srcs[1], half);
+   case GIR_OP_fmod: return modulo(b, x, srcs[1], half);
+   case GIR_OP_ffma: return GIR_ALU(b, fadd, multiply(b, x, srcs[1], half), srcs[2]);
+   case GIR_OP_flrp: return interpolate(b, srcs);
+   case GIR_OP_fsign: return sign(b, x);
+   case GIR_OP_fround_even: return round_to_even(b, x);
+   case GIR_OP_fpow:
+      x = GIR_ALU(b, fmul, lane_by_lane(b, GIR_OP_flog2, x), srcs[1]);
+      return lane_by_lane(b, GIR_OP_fexp2, x);
+   default: return lane_by_lane(b, op, x);
+   }
+}
+
+bool v4_needs_lowering(const struct gir_instr *instr)
+{
+   switch (instr->op) {
+   case GIR_OP_fdiv:
+   case GIR_OP_fmod:
+   case GIR_OP_ffma:
+   case GIR_OP_flrp:
+   case GIR_OP_fsign:
+   case GIR_OP_fround_even:
+   case GIR_OP_fpow: return true;
+   default: return gir_op_has(instr->op, GIR_TRANSCENDENTAL) && instr->num_components > 1;
+   }
+}
+
+bool v4_lower_if_needed(struct gir_shader *shader,
+                        bool (*needs_lowering)(const struct gir_impl *, const struct gir_instr *),
+                        gir_rewrite_hook *hook, void *data)
+{
+   const struct gir_impl *impl = shader->entry->impl;
+   gir_for_each_def (def, impl) {
+      if (needs_lowering(impl, gir_instr(impl, def)))
+         return gir_rewrite(shader, shader->entry, hook, data);
+   }
+   return true;
+}

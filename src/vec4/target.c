@@ -1,0 +1,26 @@
+#include "vec4/target.h"
+
+int64_t v4_find_output(const struct gir_shader *shader, enum gir_semantic semantic, uint32_t index)
+{
+   for (uint32_t i = 0; i < shader->variables.count; i++) {
+      const struct gir_variable *output = &shader->variables.items[i];
+      if (output->mode == GIR_MODE_OUTPUT && output->semantic == semantic &&
+          index >= output->semantic_index &&
+          index - output->semantic_index < gir_type(shader, output->type)->num_slots)
+         return (int64_t)output->location + index - output->semantic_index;
+   }
+   return -1;
+}
+
+int64_t v4_find_color_output(const struct gir_shader *shader)
+{
+   static const uint8_t semantics[] = { GIR_SEMANTIC_FRAG_COLOR, GIR_SEMANTIC_FRAG_DATA,
+                                        GIR_SEMANTIC_GENERIC };
+   for (unsigned i = 0; i < GIR_COUNT_OF(semantics); i++) {
+      int64_t slot = v4_find_output(shader, semantics[i], 0);
+      if (slot >= 0)
+         return slot;
+   }
+   /* Hand-written IR need not declare its outputs. */
+   return gir_variable_at(shader, GIR_MODE_OUTPUT, 0) ? -1 : 0;
+}

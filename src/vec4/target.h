@@ -1,0 +1,62 @@
+/* What the shared steps must know about a GPU and about one compilation. */
+#pragma once
+
+#include "ir/rewrite.h"
+#include "vec4/origin.h"
+
+/* A vector that the program must deliver. */
+struct v4_output {
+   struct v4_slot lanes; /* V4_INPUT origins, which here name lanes of the shader's output slots */
+
+   /* 0 if it must be in a register at the end. Otherwise it is exported: written straight by ALU
+    * operations, never read back, and after every export of a lower rank. */
+   uint8_t rank;
+   uint8_t number;         /* the target's own */
+   struct v4_value *value; /* set by v4_select(); NULL if the shader writes none of it */
+};
+
+struct v4_target {
+   const char *name;
+   bool compares_in_branch;  /* else a branch or discard tests one source against 0 */
+   bool has_more_outmods;    /* V4_POSITIVE and V4_TRUNCATE */
+   bool broadcasts;          /* a sum or a transcendental function can write several lanes */
+   bool fetches_derivatives; /* in the texture unit: from a register, to a register */
+   bool fetches_inputs;      /* by V4_FETCH; else they are varyings */
+   bool aligns_coordinates;  /* the sampler takes a varying only from certain lanes */
+   unsigned varying_slots;
+
+   /* An input slot that the GPU fills itself, plus 1; or 0. */
+   uint32_t system_slot;
+
+   struct v4_output *outputs; /* by rising rank */
+   unsigned num_outputs;
+};
+
+/* The first lanes of an output slot, in order. */
+static inline struct v4_slot v4_output_lanes(uint32_t slot, unsigned count)
+{
+   struct v4_slot lanes = { 0 };
+   for (unsigned lane = 0; lane < count; lane++)
+      lanes.lanes[lane] = (struct v4_origin){ V4_INPUT, 4 * slot + lane };
+   return lanes;
+}
+
+/* The slot of an output variable with this meaning, or -1. */
+int64_t v4_find_output(const struct gir_shader *shader, enum gir_semantic semantic, uint32_t index);
+
+/* That of the first colour buffer. GL drops what is written to buffers that a GPU lacks. */
+int64_t v4_find_color_output(const struct gir_shader *shader);
+
+/* ---- For a target's lowering pass (lower.c) ---- */
+
+/* Whether no such GPU has this instruction as it is. */
+bool v4_needs_lowering(const struct gir_instr *instr);
+
+/* Expands such an instruction. With `half`, every constant factor that it makes fits fp16. */
+struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs,
+                            bool half);
+
+/* Runs a target's rewrite, unless no instruction needs it. */
+bool v4_lower_if_needed(struct gir_shader *shader,
+                        bool (*needs_lowering)(const struct gir_impl *, const struct gir_instr *),
+                        gir_rewrite_hook *hook, void *data);
