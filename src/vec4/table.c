@@ -35,10 +35,10 @@ uint32_t v4_table_array(struct v4_table *table, const struct v4_op *load)
          return table->arrays.items[i].first + load->base - other->base;
    }
 
-   uint32_t first = tabltable->slots.count;
+   uint32_t first = table->slots.count;
    *GIR_PUSH(table->arena, table->arrays) = (struct v4_table_array){ load, first };
    for (uint32_t slot = load->base; slot < load->base + load->range; slot++) {
-      struct v4_slot *added = GIR_PUSH(table->arena, tabltable->slots);
+      struct v4_slot *added = GIR_PUSH(table->arena, table->slots);
       for (unsigned lane = 0; lane < V4_LANES; lane++)
          added->lanes[lane] = (struct v4_origin){ load->origin_kind, V4_LANES * slot + lane };
    }
