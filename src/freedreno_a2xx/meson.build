@@ -1,1 +1,2 @@
 subdir('isa')
+subdir('compiler')

@@ -65,3 +65,15 @@ bool v4_translate(struct gir_shader *shader, const struct v4_target *target,
    return gir_fail_limit(shader->diag, gir_place_of(shader, 0), "varying vectors",
                          program->num_varyings, target->varying_slots);
 }
+
+bool v4_check_operations(const struct v4_program *program,
+                         bool (*check)(const struct gir_shader *, const struct v4_op *))
+{
+   for (uint32_t block = 0; block < program->num_blocks; block++) {
+      for (uint32_t i = 0; i < program->blocks[block].ops.count; i++) {
+         if (!check(program->shader, program->blocks[block].ops.items[i]))
+            return false;
+      }
+   }
+   return true;
+}

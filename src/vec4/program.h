@@ -229,6 +229,10 @@ void v4_prune(struct v4_program *program);
  * the target's limit. */
 void v4_lay_out_varyings(struct v4_program *program, bool as_declared);
 
+/* Asks the target about each operation, and stops at the first that it reports. */
+bool v4_check_operations(const struct v4_program *program,
+                         bool (*check)(const struct gir_shader *, const struct v4_op *));
+
 /* Removes branches around and to nothing, for a target that really branches. */
 void v4_thread_branches(struct v4_program *program);
 

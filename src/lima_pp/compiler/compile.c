@@ -23,24 +23,16 @@ static bool prepare_ir(struct gir_shader *shader, const struct pp_options *optio
           gir_phis_to_regs(shader);
 }
 
-static bool check_operations(const struct v4_program *program)
+static bool check_operation(const struct gir_shader *shader, const struct v4_op *op)
 {
-   const struct gir_shader *shader = program->shader;
-   for (const struct v4_block *block = program->blocks;
-        block < program->blocks + program->num_blocks; block++) {
-      for (uint32_t i = 0; i < block->ops.count; i++) {
-         const struct v4_op *op = block->ops.items[i];
-         struct gir_place place = gir_place_of(shader, op->loc);
-         if (op->kind == V4_ALU && pp_op_of(op) == PP_OP_UNKNOWN)
-            return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED,
-                            "the Mali-400 has no %s", gir_op_infos[op->op].name);
-         if (op->kind == V4_TEX && op->base >= MAX_SAMPLERS)
-            return gir_fail_limit(shader->diag, place, "samplers", op->base + 1ull, MAX_SAMPLERS);
-         if (op->kind == V4_LOAD && op->range > MAX_UNIFORM_SLOTS)
-            return gir_fail_limit(shader->diag, place, "uniform vectors", op->range,
-                                  MAX_UNIFORM_SLOTS);
-      }
-   }
+   struct gir_place place = gir_place_of(shader, op->loc);
+   if (op->kind == V4_ALU && pp_op_of(op) == PP_OP_UNKNOWN)
+      return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED, "the Mali-400 has no %s",
+                      gir_op_infos[op->op].name);
+   if (op->kind == V4_TEX && op->base >= MAX_SAMPLERS)
+      return gir_fail_limit(shader->diag, place, "samplers", op->base + 1ull, MAX_SAMPLERS);
+   if (op->kind == V4_LOAD && op->range > MAX_UNIFORM_SLOTS)
+      return gir_fail_limit(shader->diag, place, "uniform vectors", op->range, MAX_UNIFORM_SLOTS);
    return true;
 }
 
@@ -80,7 +72,8 @@ bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
    for (unsigned i = 0; i < GIR_COUNT_OF(pinnable_regs); i++) {
       struct v4_program program;
       *binary = (struct pp_binary){ 0 };
-      if (!v4_translate(shader, &target, &program) || !check_operations(&program))
+      if (!v4_translate(shader, &target, &program) ||
+          !v4_check_operations(&program, check_operation))
          return false;
       v4_thread_branches(&program);
       pp_form_chains(&program);

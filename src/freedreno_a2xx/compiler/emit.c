@@ -1,0 +1,254 @@
+/* Turns the rows into clauses, with their allocations, jumps and serialize bits. */
+#include "freedreno_a2xx/compiler/scheduler.h"
+#include "freedreno_a2xx/isa/builder.h"
+
+/* By register: the lanes that fetches under way write, and those that each kind of fetch reads. */
+struct outstanding {
+   uint8_t written, read_by_vertex, read_by_texture;
+};
+
+struct emitter {
+   const struct a2xx_scheduler *s;
+   struct a2xx_binary *binary;
+   struct a2xx_builder b;
+   struct outstanding *outstanding;
+   bool must_wait;
+   unsigned rank;       /* that has been allocated */
+   uint32_t *loop_tops; /* by row */
+   GIR_ARRAY(struct a2xx_attribute_fetch) attributes;
+};
+
+/* ---- Waiting for fetches ---- */
+
+static bool wait_if(struct emitter *e, bool hazard)
+{
+   if (!hazard && !e->must_wait)
+      return false;
+   memset(e->outstanding, 0, e->s->file.num_regs * sizeof(*e->outstanding));
+   e->must_wait = false;
+   e->binary->num_serialized++;
+   return true;
+}
+
+static bool is_in_use(const struct emitter *e, struct a2xx_half half)
+{
+   const struct outstanding *reg = &e->outstanding[half.dest];
+   return half.mask & (reg->written | reg->read_by_vertex | reg->read_by_texture);
+}
+
+static void emit_alu(struct emitter *e, const struct a2xx_alu *alu, const struct a2xx_lanes *reads)
+{
+   bool hazard = !alu->export && (is_in_use(e, alu->vector) || is_in_use(e, alu->scalar));
+   for (unsigned i = 0; i < V4_MAX_SRCS; i++)
+      hazard |= reads[i].mask && reads[i].mask & e->outstanding[reads[i].reg].written;
+   a2xx_add_alu(&e->b, alu, wait_if(e, hazard));
+}
+
+/* A unit starts its own fetches in order, so one may overwrite what an earlier one reads. */
+static uint32_t emit_fetch(struct emitter *e, const struct a2xx_fetch *fetch,
+                           struct a2xx_lanes read)
+{
+   bool is_vertex = fetch->op == A2XX_FETCH_VERTEX;
+   struct outstanding *dest = &e->outstanding[fetch->dest], *src = &e->outstanding[read.reg];
+   unsigned written = 0;
+   for (unsigned lane = 0; lane < V4_LANES; lane++)
+      written |= (unsigned)(fetch->select[lane] != A2XX_SELECT_KEEP) << lane;
+
+   unsigned in_use = dest->written | (is_vertex ? dest->read_by_texture : dest->read_by_vertex);
+   bool serialize = wait_if(e, read.mask & src->written || written & in_use);
+   dest->written |= written;
+   *(is_vertex ? &src->read_by_vertex : &src->read_by_texture) |= read.mask;
+   e->binary->num_fetches++;
+   if (fetch->op == A2XX_FETCH_SET_LOD)
+      a2xx_keep_together(&e->b, 2);
+   return a2xx_add_fetch(&e->b, fetch, serialize);
+}
+
+static void emit_attribute(struct emitter *e, const struct a2xx_row_fetch *from)
+{
+   struct a2xx_fetch fetch = from->fetch;
+   fetch.vertex.follow = e->attributes.count;
+   fetch.vertex.hint = fetch.vertex.follow ? 2 : 3;
+   uint32_t slot = emit_fetch(e, &fetch, from->read);
+   *GIR_PUSH(e->s->arena, e->attributes) = (struct a2xx_attribute_fetch){ slot, from->attribute };
+}
+
+/* Vertex fetches lead the first row. The one that overwrites the index goes last of them. */
+static void emit_fetches(struct emitter *e, const struct a2xx_row_fetch *next)
+{
+   const struct a2xx_row_fetch *last = NULL;
+   for (; next && next->fetch.op == A2XX_FETCH_VERTEX; next = next->next) {
+      if (next->fetch.dest == 0 && next->fetch.select[0] != A2XX_SELECT_KEEP)
+         last = next;
+      else
+         emit_attribute(e, next);
+   }
+   if (last)
+      emit_attribute(e, last);
+   for (; next; next = next->next)
+      emit_fetch(e, &next->fetch, next->read);
+}
+
+/* ---- Exports ---- */
+
+static bool is_vertex_program(const struct emitter *e)
+{
+   return e->s->program->shader->stage == GIR_STAGE_VERTEX;
+}
+
+/* A program must export its position or colour, even if the shader leaves it undefined. */
+static void export_anything(struct emitter *e, const struct a2xx_operand *zero)
+{
+   unsigned number = is_vertex_program(e) ? A2XX_EXPORT_POSITION : A2XX_EXPORT_COLOR;
+   struct a2xx_row row = {
+      .alu = { .vector.dest = number, .scalar = { .dest = number, .mask = 15 }, .export = true }
+   };
+   a2xx_fill_scalar(&row, A2XX_SOP_MAX, *zero, *zero);
+   emit_alu(e, &row.alu, row.reads);
+}
+
+static void allocate_up_to(struct emitter *e, unsigned rank, const struct a2xx_operand *zero)
+{
+   for (; e->rank < rank; e->rank++) {
+      if (e->rank + 1 == A2XX_RANK_PARAMETERS) {
+         a2xx_add_alloc(&e->b, A2XX_BUFFER_PARAMETERS, e->binary->num_parameters);
+         continue;
+      }
+      a2xx_add_alloc(&e->b, is_vertex_program(e) ? A2XX_BUFFER_POSITION : A2XX_BUFFER_COLOR,
+                     1 + e->binary->writes_point_size);
+      if (zero)
+         export_anything(e, zero);
+   }
+}
+
+static void emit_memory_export(struct emitter *e, unsigned number, struct a2xx_src scale,
+                               struct a2xx_src value, unsigned offset)
+{
+   struct a2xx_alu alu = {
+      .vector = { A2XX_VOP_MULADD, number, 15 },
+      .scalar.dest = number,
+      .src = { scale, value, { offset, A2XX_SWIZZLE_XYZW } },
+      .export = true,
+   };
+   a2xx_set_addressing(&alu, number == A2XX_EXPORT_ADDRESS ? A2XX_ABSOLUTE : A2XX_IN_WINDOW);
+   emit_alu(e, &alu, (const struct a2xx_lanes[V4_MAX_SRCS]){ 0 });
+}
+
+/* Each buffer has a clause of its own, so that a driver can end the program after any. */
+static void emit_bins(struct emitter *e)
+{
+   enum { ABSOLUTE_ONE = 1, SWIZZLE_WYWW = 0xf7, ABSOLUTE_DESCRIPTORS = 3 };
+   const struct v4_output *kept = e->s->program->target->outputs;
+   struct a2xx_src index = { kept[0].value->home.reg, 0, true };
+   struct a2xx_src window = { kept[1].value->home.reg, A2XX_SWIZZLE_XYZW, true };
+
+   for (unsigned buffer = 0; buffer < A2XX_BINNING_BUFFERS; buffer++) {
+      a2xx_add_alloc(&e->b, A2XX_BUFFER_MEMORY, 1);
+      emit_memory_export(e, A2XX_EXPORT_ADDRESS, (struct a2xx_src){ ABSOLUTE_ONE, SWIZZLE_WYWW },
+                         index, ABSOLUTE_DESCRIPTORS + buffer);
+      emit_memory_export(e, A2XX_EXPORT_DATA,
+                         (struct a2xx_src){ 2 * buffer + 1, A2XX_SWIZZLE_XYZW }, window,
+                         2 * buffer);
+   }
+}
+
+/* ---- The program ---- */
+
+/* Right whether a jump is taken when any lane agrees or only when all do. */
+static void emit_loop_end(struct emitter *e, uint32_t top)
+{
+   a2xx_add_jump(&e->b, A2XX_IF_P, top);
+   a2xx_add_jump(&e->b, A2XX_IF_NOT_P, a2xx_label(&e->b) + 2);
+   a2xx_add_jump(&e->b, A2XX_ALWAYS, top);
+   e->binary->num_loops++;
+}
+
+static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_operand *zero)
+{
+   const struct a2xx_row *row = &e->s->rows.items[index];
+   emit_fetches(e, row->fetches);
+   allocate_up_to(e, row->rank, zero);
+   if (row->units)
+      emit_alu(e, &row->alu, row->reads);
+
+   if (row->starts_loop) {
+      e->loop_tops[index] = a2xx_label(&e->b);
+      e->must_wait = true;
+   }
+   if (row->repeats)
+      emit_loop_end(e, e->loop_tops[row->repeats - 1]);
+}
+
+static void finish_constants(const struct a2xx_scheduler *s, struct a2xx_binary *binary)
+{
+   for (uint32_t i = 0; i < s->constants.slots.count; i++) {
+      for (struct v4_origin *origin = s->constants.slots.items[i].lanes, *end = origin + V4_LANES;
+           origin < end; origin++) {
+         if (origin->kind == V4_UNIFORM && origin->value >= V4_LANES * A2XX_DRIVER_UNIFORMS)
+            *origin =
+               (struct v4_origin){ V4_DRIVER, origin->value - V4_LANES * A2XX_DRIVER_UNIFORMS };
+      }
+   }
+   binary->constants = s->constants.slots.items;
+   binary->num_constants = s->constants.slots.count;
+}
+
+static bool exports_first(const struct v4_target *target)
+{
+   for (const struct v4_output *output = target->outputs;
+        output < target->outputs + target->num_outputs; output++) {
+      if (output->rank == A2XX_RANK_FIRST && output->number != A2XX_EXPORT_POINT_SIZE &&
+          output->value)
+         return true;
+   }
+   return false;
+}
+
+void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binary)
+{
+   struct emitter e = { s,
+                        binary,
+                        { s->arena },
+                        GIR_NEW(s->arena, struct outstanding, s->file.num_regs),
+                        true,
+                        .loop_tops = GIR_NEW_UNSET(s->arena, uint32_t, s->rows.count) };
+   GIR_RESERVE(s->arena, e.b.slots, s->rows.count);
+   struct a2xx_operand literal, *zero = NULL;
+   if (!exports_first(s->program->target)) {
+      literal = a2xx_literal(s, 0);
+      zero = &literal;
+   }
+
+   /* A vertex program allocates parameters even if it exports none. */
+   if (is_vertex_program(&e) && !s->rank_ends[A2XX_RANK_PARAMETERS])
+      a2xx_add_alloc(&e.b, A2XX_BUFFER_PARAMETERS, GIR_MAX(binary->num_parameters, 1));
+   for (uint32_t index = 0; index < s->rows.count; index++)
+      emit_row(&e, index, zero);
+   allocate_up_to(&e, A2XX_RANK_FIRST, zero);
+   if (binning)
+      emit_bins(&e);
+
+   finish_constants(s, binary);
+   binary->num_slots = a2xx_slot_count(&e.b);
+   binary->num_instrs = e.b.slots.count;
+   binary->num_registers = s->file.num_regs;
+   binary->discards = s->discards;
+   binary->features = s->features;
+   if (binary->num_slots >
+       a2xx_usual_slots(is_vertex_program(&e) ? A2XX_STAGE_VERTEX : A2XX_STAGE_PIXEL))
+      binary->features |= A2XX_FEATURE_LONG_PROGRAM;
+   if (binary->num_constants > A2XX_PROVEN_CONSTANTS)
+      binary->features |= A2XX_FEATURE_HIGH_CONSTANTS;
+
+   for (uint32_t i = 0; i < e.attributes.count; i++)
+      e.attributes.items[i].slot += a2xx_cf_slot_count(&e.b);
+   binary->attribute_fetches = e.attributes.items;
+   binary->num_attribute_fetches = e.attributes.count;
+
+   if (binary->num_slots <= A2XX_STORE_SLOTS) {
+      uint32_t *words =
+         GIR_NEW_UNSET(s->arena, uint32_t, (size_t)A2XX_SLOT_WORDS * binary->num_slots);
+      a2xx_finish(&e.b, words);
+      binary->words = words;
+   }
+}

@@ -1,0 +1,129 @@
+/* Control flow by predication, since what a jump does when lanes disagree is not known.
+ *
+ * Everything inside an `if` or a loop runs only where the predicate is set. One register lane, the
+ * counter, is 0 in such a lane and otherwise says how many levels must close before it runs again.
+ * An `if` is one level. A loop is one for its breaks, and another for its continues if it has any;
+ * those jumps just set the counter. Only a loop's end really jumps, back while any lane is left. */
+#include "freedreno_a2xx/compiler/scheduler.h"
+
+struct a2xx_open_loop {
+   uint32_t start; /* the row before its body */
+   unsigned depth; /* of its level for breaks */
+   bool continues;
+};
+
+/* The row is the counter's alone. */
+static struct a2xx_row *add_row(struct a2xx_scheduler *s, enum a2xx_unit unit,
+                                enum a2xx_predicate predicate)
+{
+   struct a2xx_row *row = a2xx_row_at(s, s->rows.count);
+   struct a2xx_half *half = unit == A2XX_SCALAR ? &row->alu.scalar : &row->alu.vector;
+   half->dest = s->counter.src.index;
+   half->mask = 1u << s->counter.lanes[0];
+   row->units = A2XX_BOTH;
+   row->alu.predicate = predicate;
+   return row;
+}
+
+static void update_counter(struct a2xx_scheduler *s, enum a2xx_scalar_op op,
+                           struct a2xx_operand operand)
+{
+   a2xx_fill_scalar(add_row(s, A2XX_SCALAR, A2XX_ALWAYS), op, operand, operand);
+}
+
+static void open_level(struct a2xx_scheduler *s, struct a2xx_operand condition)
+{
+   if (s->depth++ == 0) {
+      update_counter(s, A2XX_SOP_PRED_NE, condition);
+      return;
+   }
+   struct a2xx_row *row = add_row(s, A2XX_VECTOR, A2XX_ALWAYS);
+   row->alu.vector.op = A2XX_VOP_PUSH_NE;
+   a2xx_fill_splat(row, 0, s->counter);
+   a2xx_fill_splat(row, 1, condition);
+}
+
+static void close_level(struct a2xx_scheduler *s)
+{
+   if (--s->depth)
+      update_counter(s, A2XX_SOP_PRED_POP, s->counter);
+}
+
+static bool is_jump(const struct v4_block *block, enum gir_jump_op op)
+{
+   return block->jump && block->jump->op == op;
+}
+
+static void open_loop(struct a2xx_scheduler *s)
+{
+   const struct v4_block *blocks = s->program->blocks;
+   uint32_t first = s->file.block + 1;
+   bool continues = false;
+   for (uint32_t block = first; block <= blocks[first].loop_end; block++)
+      continues |= blocks[block].loop == first && is_jump(&blocks[block], GIR_JUMP_CONTINUE);
+
+   open_level(s, a2xx_literal(s, 1));
+   *GIR_PUSH(s->arena, s->loops) =
+      (struct a2xx_open_loop){ s->rows.count - 1, s->depth, continues };
+   if (continues)
+      open_level(s, a2xx_literal(s, 1));
+}
+
+static bool runs_once(const struct a2xx_scheduler *s, const struct v4_block *block)
+{
+   return is_jump(block, GIR_JUMP_BREAK) && block->marker && block->marker->op == GIR_CF_ENDLOOP &&
+          !s->loops.items[s->loops.count - 1].continues;
+}
+
+static void close_loop(struct a2xx_scheduler *s, const struct v4_block *block)
+{
+   bool repeats = !runs_once(s, block);
+   struct a2xx_open_loop loop = s->loops.items[--s->loops.count];
+   if (loop.continues)
+      close_level(s);
+   if (repeats) {
+      a2xx_row_at(s, s->rows.count)->repeats = loop.start + 1;
+      s->rows.items[loop.start].starts_loop = true;
+      s->features |= A2XX_FEATURE_LOOPS;
+   }
+   close_level(s);
+}
+
+static void leave_levels(struct a2xx_scheduler *s, const struct v4_block *block)
+{
+   const struct a2xx_open_loop *loop = &s->loops.items[s->loops.count - 1];
+   unsigned levels = s->depth - loop->depth + is_jump(block, GIR_JUMP_BREAK);
+   struct a2xx_operand count = a2xx_literal(s, (float)levels);
+   a2xx_fill_scalar(add_row(s, A2XX_SCALAR, A2XX_IF_P), A2XX_SOP_MAX, count, count);
+}
+
+static bool has_work(const struct v4_block *block)
+{
+   return block->jump || !block->marker || block->marker->op != GIR_CF_ENDIF ||
+          (block->ops.count && block->ops.items[0]->kind != V4_BRANCH);
+}
+
+void a2xx_end_block(struct a2xx_scheduler *s)
+{
+   const struct v4_block *block = &s->program->blocks[s->file.block];
+   if (block->jump && !runs_once(s, block))
+      leave_levels(s, block);
+   if (!block->marker)
+      return;
+
+   switch (block->marker->op) {
+   case GIR_CF_IF: {
+      const struct v4_op *branch = block->ops.items[block->ops.count - 1];
+      open_level(s, a2xx_locate(s, &branch->srcs[0], 1));
+      a2xx_note_reads(s, branch, s->rows.count - 1);
+      break;
+   }
+   case GIR_CF_ELSE:
+      if (has_work(block + 1))
+         update_counter(s, A2XX_SOP_PRED_INV, s->counter);
+      break;
+   case GIR_CF_ENDIF: close_level(s); break;
+   case GIR_CF_LOOP: open_loop(s); break;
+   default: close_loop(s, block); break;
+   }
+}

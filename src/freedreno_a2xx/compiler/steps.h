@@ -1,0 +1,57 @@
+/* The steps of a2xx_compile(), in order. */
+#pragma once
+
+#include "freedreno_a2xx/compiler/compile.h"
+#include "freedreno_a2xx/isa/isa.h"
+#include "ir/validate.h"
+#include "vec4/program.h"
+
+/* Slots that the compiler names in the IR for its own ends, above any that a shader can use here.
+ */
+enum {
+   A2XX_DRIVER_UNIFORMS = GIR_MAX_SLOTS - A2XX_DRIVER_SLOTS,
+   A2XX_GENERATED_INPUT = GIR_MAX_SLOTS - 1, /* the generated parameter, or the vertex counter */
+   A2XX_WINDOW_OUTPUT = GIR_MAX_SLOTS - 1,
+   A2XX_INDEX_OUTPUT = GIR_MAX_SLOTS - 2,
+};
+
+/* Exports go buffer by buffer. */
+enum a2xx_rank { A2XX_RANK_KEPT, A2XX_RANK_FIRST /* position or colour */, A2XX_RANK_PARAMETERS };
+
+/* Rewrites float code into the operations that the GPU has. After it `fddy` follows the rows, and a
+ * binning variant also stores its two outputs above. */
+bool a2xx_lower(struct gir_shader *shader, bool binning);
+
+/* Sets the target's outputs; and afterwards says in the binary what became of them. */
+bool a2xx_list_outputs(struct gir_shader *shader, const struct a2xx_options *options,
+                       struct v4_target *target);
+void a2xx_describe_outputs(const struct v4_program *program, struct a2xx_binary *binary);
+
+/* The values that are in registers when the program starts, by register; or NULL. */
+struct a2xx_inputs {
+   struct v4_value *values[A2XX_PARAMETER_COUNT + 1];
+   bool generated;
+};
+
+/* Fuses multiply-adds, and gives every operation operands of the kinds that it can read. */
+void a2xx_prepare(struct v4_program *program, struct a2xx_inputs *inputs);
+
+/* Packs the program into instructions, allocates registers, and fills in the binary. The words are
+ * missing if the program is beyond a limit. */
+void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs, bool binning,
+                   struct a2xx_binary *binary);
+
+/* What a stage may use, with the least program of the other stage beside it in the stores. */
+static inline unsigned a2xx_max_slots(enum gir_stage stage)
+{
+   enum { LEAST_VERTEX_PROGRAM = 3, LEAST_PIXEL_PROGRAM = 2 };
+   return A2XX_STORE_SLOTS -
+          (stage == GIR_STAGE_VERTEX ? LEAST_PIXEL_PROGRAM : LEAST_VERTEX_PROGRAM);
+}
+
+static inline unsigned a2xx_max_constants(enum gir_stage stage)
+{
+   enum { FIXED_ENTRIES = 32 };
+   return stage == GIR_STAGE_VERTEX ? A2XX_CONSTANT_COUNT
+                                    : A2XX_CONSTANT_STORE - A2XX_CONSTANT_COUNT - FIXED_ENTRIES;
+}
