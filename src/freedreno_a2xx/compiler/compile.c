@@ -20,7 +20,7 @@ static bool prepare_ir(struct gir_shader *shader, const struct a2xx_options *opt
       .projector = true, .shadow = true, .gradients = true, .texture_offset = true
    };
    const struct gir_vectorize_options joining = {
-      .max_member_width = 3, .reach = 64, .selects = true, .products = 0
+      .max_member_width = 3, .reach = 256, .selects = true, .products = true
    };
    return (unroll ? gir_optimize(shader)
                   : gir_inline_functions(shader) && gir_lower_variables(shader)) &&

@@ -100,9 +100,10 @@ static bool is_vertex_program(const struct emitter *e)
 static void export_anything(struct emitter *e, const struct a2xx_operand *zero)
 {
    unsigned number = is_vertex_program(e) ? A2XX_EXPORT_POSITION : A2XX_EXPORT_COLOR;
-   struct a2xx_row row = {
-      .alu = { .vector.dest = number, .scalar = { .dest = number, .mask = 15 }, .export = true }
-   };
+   struct a2xx_row row = a2xx_empty_row(A2XX_ALWAYS);
+   row.alu.vector.dest = number;
+   row.alu.scalar = (struct a2xx_half){ .dest = number, .mask = gir_mask(V4_LANES) };
+   row.alu.export = true;
    a2xx_fill_scalar(&row, A2XX_SOP_MAX, *zero, *zero);
    emit_alu(e, &row.alu, row.reads);
 }

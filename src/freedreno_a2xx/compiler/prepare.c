@@ -90,7 +90,8 @@ static bool needs_register(const struct preparer *p, const struct v4_op *op,
    return src->value->kind == V4_IMMEDIATE && (src->abs || is_fetch(p, op));
 }
 
-/* The texture unit wants the face, and the place on it from 1 to 2. */
+/* The texture unit wants the face, and the place on it from 1 to 2. That overwrites lanes which
+ * nothing else reads. */
 static void project_onto_cube(struct preparer *p, struct v4_op *lookup)
 {
    struct v4_operand direction = lookup->srcs[0];
@@ -107,17 +108,13 @@ static void project_onto_cube(struct preparer *p, struct v4_op *lookup)
 
    struct v4_op invert = { V4_ALU, GIR_OP_frcp, .width = 1, .num_srcs = 1, .srcs = { major } };
    struct v4_operand scale = swizzled(compute(p, lookup, invert, NULL), 0);
-   struct v4_op number = { V4_ALU,        GIR_OP_mov,          .width = 1,
-                           .num_srcs = 1, .components = { 2 }, .srcs = { swizzled(face, 3) } };
-   struct v4_value *coord = compute(p, lookup, number, NULL).value;
    struct v4_op place = { V4_ALU,
                           GIR_OP_ffma,
                           .width = 2,
                           .num_srcs = 3,
-                          .components = { 1, 0 },
+                          .components = { 0, 1 },
                           .srcs = { face, scale, literal(p, 1.5f) } };
-   lookup->srcs[0] = compute(p, lookup, place, coord);
-   coord->mask = gir_mask(3);
+   lookup->srcs[0] = swizzled(compute(p, lookup, place, face.value), GIR_SWIZZLE(1, 0, 3, 0));
 }
 
 static bool is_dot2(const struct v4_op *op)

@@ -23,8 +23,7 @@ static v4_moment moment_of(uint32_t row, enum stage stage)
 struct a2xx_row *a2xx_row_at(struct a2xx_scheduler *s, uint32_t index)
 {
    while (s->rows.count <= index)
-      *GIR_PUSH(s->arena, s->rows) =
-         (struct a2xx_row){ .alu.predicate = s->depth ? A2XX_IF_P : A2XX_ALWAYS };
+      *GIR_PUSH(s->arena, s->rows) = a2xx_empty_row(s->depth ? A2XX_IF_P : A2XX_ALWAYS);
    return &s->rows.items[index];
 }
 

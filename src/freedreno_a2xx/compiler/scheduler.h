@@ -37,6 +37,12 @@ struct a2xx_row {
    uint32_t repeats; /* it ends a loop's body, which begins after this row, plus 1; or 0 */
 };
 
+static inline struct a2xx_row a2xx_empty_row(enum a2xx_predicate predicate)
+{
+   const struct a2xx_src idle = { .swizzle = A2XX_SWIZZLE_XYZW };
+   return (struct a2xx_row){ .alu = { .src = { idle, idle, idle }, .predicate = predicate } };
+}
+
 /* An operand where it has come to be, with a lane for each lane of its operation. */
 struct a2xx_operand {
    struct a2xx_src src;
