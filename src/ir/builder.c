@@ -292,7 +292,8 @@ struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit
    switch (gir_op_infos[op].num_srcs) {
    case 1: return build_alu(b, op, bit_size, srcs, 1);
    case 2: return build_alu(b, op, bit_size, srcs, 2);
-   default: return build_alu(b, op, bit_size, srcs, gir_op_infos[op].num_srcs);
+   default:
+      return build_alu(b, op, bit_size, srcs, GIR_MIN(gir_op_infos[op].num_srcs, GIR_MAX_ALU_SRCS));
    }
 }
 
