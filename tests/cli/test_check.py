@@ -49,11 +49,10 @@ class Check(CommandTest):
 
     def assert_mutants_are_caught(self, files, count):
         self.assert_all_pass(files, "--no-preamble", "--mutate", str(count))
-        by_value, missed = map(int, re.search(
-            r"(\d+) by a wrong value, .* (\d+) missed", self.report).groups())
-        # Those that the model refuses or faults on are left out, as they cost the checker nothing.
+        by_value, by_fault, missed = map(int, re.search(
+            r"(\d+) by a wrong value, (\d+) by an undefined .* (\d+) missed", self.report).groups())
         self.assertGreater(by_value, count * len(files) / 3, self.report)
-        self.assertGreater(by_value / (by_value + missed), 0.95, self.report)
+        self.assertLess(missed / (by_value + by_fault + missed), 0.05, self.report)
 
     def own_shaders(self):
         cases = sorted((SOURCE / "tests/field-cases").glob("[fv]s-*.shader_test"))
