@@ -234,8 +234,14 @@ static struct gir_src simplify_comparison(struct gir_builder *b, enum gir_op op,
       inner[2] = compare(b, op, swap, inner[2], constant);
       return gir_build_alu(b, GIR_OP_bcsel, 0, inner);
    }
-   if (gir_op_has(op, GIR_COMMUTES) && gir_is_float(b->impl, constant, 0) &&
-       gir_match(b->impl, x, GIR_OP_fabs, inner))
+   if (!gir_is_float(b->impl, constant, 0))
+      return GIR_NO_SRC;
+
+   /* A sum has the sign of the exact one, unless it is flushed. */
+   if (!(b->alu_flags & GIR_EXACT) && match_inexact(b, x, GIR_OP_fadd, inner) &&
+       gir_is_const(b->impl, inner[1]))
+      return compare(b, op, swap, inner[0], GIR_ALU(b, fneg, inner[1]));
+   if (gir_op_has(op, GIR_COMMUTES) && gir_match(b->impl, x, GIR_OP_fabs, inner))
       return compare(b, op, swap, inner[0], constant);
    return GIR_NO_SRC;
 }

@@ -46,7 +46,7 @@ static bool fold_outmod(const struct v4_target *target, struct v4_op *move)
 
    gir_for_each_bit (component, read) {
       const struct v4_op *writer = src->writers[component];
-      if (!writer || !v4_is_arithmetic(target, writer) || writer->outmod || writer->dest != src)
+      if (!writer || !v4_is_arithmetic(target, writer) || writer->outmod)
          return false;
    }
    gir_for_each_bit (component, read)

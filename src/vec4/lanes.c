@@ -1,7 +1,7 @@
 #include "vec4/lanes.h"
 
 /* What makes one place worse than another. */
-enum { LEFTOVER_LANE_COST = 16, OVERWRITE_COST = 8, MAX_IDLE_COST = 24 };
+enum { OVERWRITE_COST = 8, MAX_IDLE_COST = 64 };
 
 /* Takes high lanes first, since some units can write only the low ones. */
 static unsigned take_lanes(unsigned count, unsigned preferred, unsigned allowed)
@@ -54,7 +54,7 @@ bool v4_find_room(const struct v4_file *file, const struct v4_request *request,
       unsigned idle = written & request->released[index]
                          ? 0
                          : request->moment - v4_latest(reg->writable, written);
-      unsigned cost = LEFTOVER_LANE_COST * (gir_count_bits(vacant) - count) +
+      unsigned cost = file->leftover_cost * (gir_count_bits(vacant) - count) +
                       (written & reg->useful ? OVERWRITE_COST : 0) + GIR_MIN(idle, MAX_IDLE_COST);
       if (cost < best_cost) {
          best_cost = cost;

@@ -21,6 +21,11 @@ struct v4_reg {
 struct v4_file {
    struct v4_reg *regs;
    unsigned num_regs;
+
+   /* How much a lane left over beside a value weighs against a moment that its lanes have been
+    * idle: tight packing saves registers, and loose packing lets more operations move up. */
+   unsigned leftover_cost;
+
    uint32_t block; /* that is being scheduled */
 };
 

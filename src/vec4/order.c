@@ -3,7 +3,12 @@
  * The order is only a priority: a target still moves operations up into whatever room it finds. */
 #include "vec4/program.h"
 
-enum { MAX_LEAVES = 8 };
+enum {
+   MAX_LEAVES = 8,
+
+   /* Work for the scalar unit goes first, since it leaves holes that other work can fill. */
+   SCALAR_UNIT_COST = 3,
+};
 
 struct link {
    struct node *node;
@@ -23,7 +28,7 @@ struct node {
    struct node *latest_user;
    uint32_t num_leaves, waiting;
    uint32_t hunger; /* lanes that computing it needs, if nothing were shared */
-   uint32_t depth;
+   uint32_t path;   /* the cost of the dearest chain of operations that ends in it */
    bool needs_quad, done;
 };
 
@@ -39,7 +44,6 @@ struct value_state {
 struct orderer {
    struct gir_arena *arena;
    struct v4_program *program;
-   enum v4_order_kind kind;
    unsigned rank; /* of the exports that may go now */
    struct value_state *values;
    GIR_ARRAY(struct node *) walk, eager, order;
@@ -77,8 +81,8 @@ static void push_link(struct orderer *o, struct link **at, struct node *node)
 
 static bool goes_before(const struct node *a, const struct node *b)
 {
-   uint32_t a_spare = a->hunger - a->op->width, b_spare = b->hunger - b->op->width;
-   return a_spare != b_spare ? a_spare > b_spare : a->depth >= b->depth;
+   return a->path != b->path ? a->path > b->path
+                             : a->hunger - a->op->width >= b->hunger - b->op->width;
 }
 
 static void add_input(struct orderer *o, struct node *node, struct node *input)
@@ -135,9 +139,11 @@ static void add_node(struct orderer *o, struct node *node, uint32_t block)
    node->hunger = op->width;
    for (const struct link *input = node->inputs; input; input = input->next) {
       node->hunger = GIR_MAX(node->hunger, kept + input->node->hunger);
-      node->depth = GIR_MAX(node->depth, input->node->depth + 1);
       kept += input->node->op->width;
+      node->path = GIR_MAX(node->path, input->node->path);
    }
+   node->path +=
+      op->kind == V4_ALU && gir_op_has(op->op, GIR_TRANSCENDENTAL) ? SCALAR_UNIT_COST : 1;
 }
 
 static bool relieves_pressure(const struct orderer *o, const struct node *node)
@@ -253,7 +259,7 @@ static void order_block(struct orderer *o, uint32_t index)
          o->rank = op->srcs[0].value->export->rank;
       if (!op->dest)
          append_inputs(o, &nodes[i]);
-      else if (!op->dest->export && (o->kind == V4_ORDER_AS_WRITTEN || !nodes[i].users))
+      else if (!op->dest->export && !nodes[i].users)
          append_tree(o, &nodes[i]);
    }
    for (uint32_t i = 0; i < count; i++)
@@ -279,10 +285,10 @@ static void link_reads(struct orderer *o)
    }
 }
 
-void v4_order(struct v4_program *program, enum v4_order_kind kind)
+void v4_order(struct v4_program *program)
 {
    struct gir_arena *arena = program->shader->arena;
-   struct orderer o = { arena, program, kind, 1,
+   struct orderer o = { arena, program, 1,
                         GIR_NEW(arena, struct value_state, program->num_values) };
    for (uint32_t block = 0; block < program->num_blocks; block++)
       order_block(&o, block);

@@ -236,11 +236,6 @@ bool v4_check_operations(const struct v4_program *program,
 /* Removes branches around and to nothing, for a target that really branches. */
 void v4_thread_branches(struct v4_program *program);
 
-enum v4_order_kind {
-   V4_ORDER_HUNGRIEST_FIRST, /* of two operands, first the one that needs more registers */
-   V4_ORDER_AS_WRITTEN,
-};
-
 /* Orders each block so that few lanes are live at once. By now a target has taken the writers of
  * forwarded values out of their blocks: they count as part of their readers. */
-void v4_order(struct v4_program *program, enum v4_order_kind kind);
+void v4_order(struct v4_program *program);

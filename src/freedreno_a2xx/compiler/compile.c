@@ -68,7 +68,7 @@ static bool compile_once(struct gir_shader *shader, const struct a2xx_options *o
 
    struct a2xx_inputs inputs;
    a2xx_prepare(&program, &inputs);
-   v4_order(&program, V4_ORDER_HUNGRIEST_FIRST);
+   v4_order(&program);
    *binary = (struct a2xx_binary){ .reads_generated_parameter =
                                       inputs.generated && !target.fetches_inputs };
    a2xx_describe_outputs(&program, binary);

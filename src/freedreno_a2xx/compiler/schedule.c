@@ -6,7 +6,7 @@ enum {
    HOIST_REACH = 24, /* how many rows before the end an operation may go */
 
    /* Up to here a register is worth less than an instruction, or than a wait for a fetch. */
-   CHEAP_REGS = 6,
+   CHEAP_REGS = 8,
 
    FIRST_VERTEX_TEXTURE = 16,
    FIRST_VERTEX_BUFFER_SLOT = 20,

@@ -77,7 +77,7 @@ bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
          return false;
       v4_thread_branches(&program);
       pp_form_chains(&program);
-      v4_order(&program, V4_ORDER_HUNGRIEST_FIRST);
+      v4_order(&program);
       if (pp_schedule(&program, pinnable_regs[i], binary)) {
          return binary->num_uniforms <= MAX_UNIFORM_SLOTS ||
                 gir_fail_limit(shader->diag, file, "uniform vectors", binary->num_uniforms,

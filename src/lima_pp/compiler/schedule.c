@@ -178,7 +178,7 @@ bool pp_schedule(struct v4_program *program, unsigned pinnable_regs, struct pp_b
    struct pp_scheduler s = { program, arena,
                              .spans = GIR_NEW(arena, struct pp_span, program->num_blocks),
                              .first_pinnable = PP_REG_COUNT - pinnable_regs };
-   s.file = (struct v4_file){ s.regs, PP_REG_COUNT };
+   s.file = (struct v4_file){ s.regs, PP_REG_COUNT, .leftover_cost = 4 * PP_STAGES };
    GIR_RESERVE(arena, s.bundles, program->num_values / 2);
 
    while (s.file.block < program->num_blocks) {
