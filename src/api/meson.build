@@ -3,6 +3,7 @@ library_sources += files(
   'input.c',
   'interface.c',
   'kind.c',
+  'machine_code.c',
   'program.c',
   'request.c',
   'target.c',

@@ -1,10 +1,8 @@
 /* The target `mali400`: fragment shaders for the Utgard PP. */
+#include "api/machine_code.h"
 #include "api/program.h"
 #include "lima_pp/compiler/compile.h"
 #include "lima_pp/isa/assembly.h"
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "a binary is the host's words as they are");
 
 static bool compile(struct gallite_program *program, bool preamble)
 {
@@ -55,30 +53,13 @@ static struct api_interface describe(const struct gallite_program *program)
 static bool assemble(const struct gallite_source *source, struct gir_arena *arena,
                      struct gir_diag *diag, struct api_bytes *result)
 {
-   struct pp_code code;
-   if (!pp_assemble((struct pp_assembly){ source->bytes, source->size, source->name }, arena, &code,
-                    diag))
-      return false;
-   *result = (struct api_bytes){ code.words, code.word_count * sizeof(uint32_t) };
-   return true;
+   return api_assemble_words(pp_assemble, source, arena, diag, result);
 }
 
 static bool disassemble(const struct gallite_source *source, struct gir_arena *arena,
                         struct gir_diag *diag, struct api_bytes *result)
 {
-   uint32_t num_words = source->size / sizeof(uint32_t);
-   if (source->size % sizeof(uint32_t))
-      return gir_fail(diag,
-                      (struct gir_place){ source->name, .word = num_words, .in_binary = true },
-                      GALLITE_ERROR_SYNTAX, "the file ends in the middle of a word");
-
-   struct pp_code code = { gir_memdup(arena, source->bytes, num_words, sizeof(uint32_t)), num_words,
-                           source->name };
-   struct gir_text text = { arena };
-   if (!pp_disassemble(code, &text, diag))
-      return false;
-   *result = (struct api_bytes){ gir_text_string(&text), text.chars.count };
-   return true;
+   return api_disassemble_words(pp_disassemble, source, arena, diag, result);
 }
 
 /* The GPU has one colour buffer, but shaders may name more: only the first is kept. The vertex

@@ -113,7 +113,7 @@ static void mutate_opcode(struct pp_instr *instr, struct check_random *random)
 struct api_bytes check_mutate_mali400(struct api_bytes binary, enum check_mutation mutation,
                                       struct check_random *random, struct gir_arena *arena)
 {
-   struct pp_code code = { binary.data, binary.size / sizeof(uint32_t) };
+   struct isa_code code = { binary.data, binary.size / sizeof(uint32_t) };
    struct gir_diag diag = { .log.arena = arena };
    struct pp_program program;
    if (!pp_decode_program(code, arena, &program, &diag))

@@ -35,7 +35,7 @@ FIXTURE_TEST(swizzles_are_encoded_as_offsets)
 static void assert_text(struct fixture *f, struct isa_code code, const char *text)
 {
    assert_string_equal(disassemble(f, code), text);
-   assert_same_words(assemble(f, text), code);
+   assert_same_code(assemble(f, text), code);
 }
 
 FIXTURE_TEST(mesas_programs_read_as_their_sources_say)
@@ -89,8 +89,7 @@ FIXTURE_TEST(mesas_programs_read_as_their_sources_say)
                "alloc out\n"
                "exec_end\n"
                "   vector out0 = max r0, r0\n");
-   assert_text(f,
-               CODE_OF(0x00054001, 0x00002000, 0, SET_BIAS, BIASED_LOOKUP, BIN_ADDRESS, BIN_DATA),
+   assert_text(f, CODE(0x00054001, 0x00002000, 0, SET_BIAS, BIASED_LOOKUP, BIN_ADDRESS, BIN_DATA),
                "exec_end\n"
                "   set_lod r0.x {computed_lod}\n"
                "   tfetch r0 = texture[0], r0.yz {computed_lod, register_lod}\n"
@@ -121,8 +120,8 @@ FIXTURE_TEST(a_const_form_spreads_its_register_over_three_fields)
 {
    /* 43 is 1010 1 1: four bits of the swizzle, sel3, and the opcode's lowest. */
    struct isa_code code = assemble(f, "exec\nscalar r0.x = mul_const c5.x, r43.z");
-   assert_same_words(code, CODE_OF(0x00001001, 0x00001000, 0, 43u << 26 | 1 << 20,
-                                   1 << 6 | 10 << 2 | 2, 1 << 29 | 5));
+   assert_same_code(code, CODE(0x00001001, 0x00001000, 0, 43u << 26 | 1 << 20, 1 << 6 | 10 << 2 | 2,
+                               1 << 29 | 5));
 }
 
 static struct a2xx_src reg(unsigned index)
@@ -153,7 +152,7 @@ FIXTURE_TEST(the_builder_lays_a_loop_out_as_mesa_did)
    uint32_t words[11 * A2XX_SLOT_WORDS];
    assert_int_equal(a2xx_slot_count(&b), 11);
    a2xx_finish(&b, words);
-   assert_same_words((struct isa_code){ words, GIR_COUNT_OF(words) }, mesa);
+   assert_same_code((struct isa_code){ words, GIR_COUNT_OF(words) }, mesa);
 }
 
 FIXTURE_TEST(the_builder_parts_kinds_and_keeps_pairs)
@@ -177,7 +176,7 @@ FIXTURE_TEST(the_builder_parts_kinds_and_keeps_pairs)
 
 FIXTURE_TEST(layout_and_comments_do_not_matter)
 {
-   assert_same_words(
+   assert_same_code(
       assemble(f, "\xef\xbb\xbf; tint\r\n\r\nexec ; one fetch\r\n"
                   "serialize\ttfetch r0.xyzw=texture[ 0 ],r0{ computed_lod = 0x1 }\r\n"
                   "unused: alloc out, 1\r\nexec_end\r\nserialize vector out0.xyzw=mul r0,c0.xyzw"),
@@ -295,7 +294,7 @@ FIXTURE_TEST(any_decodable_code_comes_back_the_same)
    uint32_t seed = 1;
    for (unsigned i = 0; i < 2000; i++) {
       struct isa_code code = random_code(f, &seed);
-      assert_same_words(assemble(f, disassemble(f, code)), code);
+      assert_same_code(assemble(f, disassemble(f, code)), code);
       gir_arena_reset(&f->arena);
    }
 }
@@ -312,7 +311,7 @@ FIXTURE_TEST(damaged_text_is_refused_or_assembles_to_decodable_code)
 
       struct isa_code code;
       if (a2xx_assemble((struct isa_source){ text, length, "a" }, &f->arena, &code, &f->diag))
-         assert_same_words(assemble(f, disassemble(f, code)), code);
+         assert_same_code(assemble(f, disassemble(f, code)), code);
       else
          assert_non_null(strstr(take_log(f), ": error: "));
       test_free(text);

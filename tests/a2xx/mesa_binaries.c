@@ -11,7 +11,7 @@ static bool comes_back_from_text(struct fixture *f, struct mesa_binary binary)
 {
    const char *text = disassemble(f, binary.code);
    assert_null(strstr(text, "slot"));
-   assert_same_words(assemble(f, text), binary.code);
+   assert_same_code(assemble(f, text), binary.code);
    return true;
 }
 

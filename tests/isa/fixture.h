@@ -42,11 +42,11 @@ static inline const char *take_log(struct fixture *f)
    return log;
 }
 
-#define CODE_OF(...)                                                                               \
+#define CODE(...)                                                                                  \
    ((struct isa_code){ (const uint32_t[]){ __VA_ARGS__ }, sizeof((uint32_t[]){ __VA_ARGS__ }) / 4, \
                        "test" })
 
-static inline void assert_same_words(struct isa_code a, struct isa_code b)
+static inline void assert_same_code(struct isa_code a, struct isa_code b)
 {
    assert_int_equal(a.word_count, b.word_count);
    assert_memory_equal(a.words, b.words, a.word_count * sizeof(uint32_t));

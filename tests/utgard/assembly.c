@@ -24,7 +24,7 @@ TEST(each_layout_covers_its_unit_once)
    assert_int_equal(pp_instr_length(&(struct pp_instr){ .units = 0xfff }), PP_MAX_LENGTH);
 }
 
-static void assert_text(struct fixture *f, struct pp_code code, const char *text)
+static void assert_text(struct fixture *f, struct isa_code code, const char *text)
 {
    assert_string_equal(disassemble(f, code), text);
    assert_same_code(assemble(f, text), code);
@@ -118,8 +118,8 @@ FIXTURE_TEST(assembly_errors_have_place_and_cause)
       { "a: nop\na: nop", "2:1: error: label 'a' is already defined" },
    };
    for (size_t i = 0; i < GIR_COUNT_OF(cases); i++) {
-      struct pp_code code;
-      struct pp_assembly source = { cases[i][0], strlen(cases[i][0]), "a" };
+      struct isa_code code;
+      struct isa_source source = { cases[i][0], strlen(cases[i][0]), "a" };
       struct gir_text expected = { .arena = &f->arena };
       gir_text_printf(&expected, "a:%s\n", cases[i][1]);
       assert_false(pp_assemble(source, &f->arena, &code, &f->diag));
@@ -130,7 +130,7 @@ FIXTURE_TEST(assembly_errors_have_place_and_cause)
 FIXTURE_TEST(decoding_errors_name_the_word)
 {
    struct gir_text text = { .arena = &f->arena };
-   assert_false(pp_disassemble((struct pp_code){ .file = "test" }, &text, &f->diag));
+   assert_false(pp_disassemble((struct isa_code){ .file = "test" }, &text, &f->diag));
    assert_false(pp_disassemble(CODE(ADD_INDEXED_UNIFORM, 0), &text, &f->diag));
    assert_false(pp_disassemble(CODE(ADD_INDEXED_UNIFORM, 0x00010024, 0), &text, &f->diag));
    assert_string_equal(take_log(f),
@@ -149,7 +149,7 @@ FIXTURE_TEST(every_number_is_printed_exactly)
    }
 }
 
-static struct pp_code random_code(struct fixture *f, uint32_t *seed)
+static struct isa_code random_code(struct fixture *f, uint32_t *seed)
 {
    enum { INSTRS = 3 };
    uint32_t *words = GIR_NEW(&f->arena, uint32_t, INSTRS * PP_MAX_LENGTH), count = 0;
@@ -162,14 +162,14 @@ static struct pp_code random_code(struct fixture *f, uint32_t *seed)
          words[count++] = next_random(seed) & thinning;
       }
    }
-   return (struct pp_code){ words, count, "random" };
+   return (struct isa_code){ words, count, "random" };
 }
 
 FIXTURE_TEST(any_decodable_code_comes_back_the_same)
 {
    uint32_t seed = 1;
    for (unsigned i = 0; i < 1500; i++) {
-      struct pp_code code = random_code(f, &seed);
+      struct isa_code code = random_code(f, &seed);
       assert_same_code(assemble(f, disassemble(f, code)), code);
       gir_arena_reset(&f->arena);
    }
@@ -185,8 +185,8 @@ FIXTURE_TEST(damaged_text_is_refused_or_assembles_to_decodable_code)
       char replacement = good[random_below(&seed, length)];
       text[random_below(&seed, length)] = replacement;
 
-      struct pp_code code;
-      if (pp_assemble((struct pp_assembly){ text, length, "a" }, &f->arena, &code, &f->diag))
+      struct isa_code code;
+      if (pp_assemble((struct isa_source){ text, length, "a" }, &f->arena, &code, &f->diag))
          assert_same_code(assemble(f, disassemble(f, code)), code);
       else
          assert_non_null(strstr(take_log(f), ": error: "));

@@ -5,10 +5,6 @@
 
 #include "lima_pp/isa/assembly.h"
 
-#define CODE(...)                                                                                 \
-   ((struct pp_code){ (const uint32_t[]){ __VA_ARGS__ }, sizeof((uint32_t[]){ __VA_ARGS__ }) / 4, \
-                      "test" })
-
 /* Programs that Mesa 26.2 compiled. */
 #define TINTED_TEXTURE                                                                      \
    CODE(0x000217ea, 0x3f003c20, 0x00000000, 0x39001000, 0x00000800, 0x279c9c00, 0xe4000007, \
@@ -25,24 +21,18 @@
    0x021b2007, 0x00443004, 0x00038000, 0xfffff500, 0x003c002f, 0x00000000, 0x00000000
 #define RELOAD_SELECT_SPILL 0x02309a06, 0xfc000803, 0x00007dff, 0xc80720fc, 0x441ae391, 0x0fffc7e0
 
-static inline struct pp_code assemble(struct fixture *f, const char *text)
+static inline struct isa_code assemble(struct fixture *f, const char *text)
 {
-   struct pp_code code = { 0 };
-   if (!pp_assemble((struct pp_assembly){ text, strlen(text), "test" }, &f->arena, &code, &f->diag))
+   struct isa_code code = { 0 };
+   if (!pp_assemble((struct isa_source){ text, strlen(text), "test" }, &f->arena, &code, &f->diag))
       fail_msg("%s%s", take_log(f), text);
    return code;
 }
 
-static inline const char *disassemble(struct fixture *f, struct pp_code code)
+static inline const char *disassemble(struct fixture *f, struct isa_code code)
 {
    struct gir_text text = { .arena = &f->arena };
    if (!pp_disassemble(code, &text, &f->diag))
       fail_msg("%s", take_log(f));
    return gir_text_string(&text);
-}
-
-static inline void assert_same_code(struct pp_code a, struct pp_code b)
-{
-   assert_int_equal(a.word_count, b.word_count);
-   assert_memory_equal(a.words, b.words, a.word_count * sizeof(uint32_t));
 }

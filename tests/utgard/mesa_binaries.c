@@ -1,80 +1,51 @@
 /* Machine code that gallite did not write: all that Mesa 26.2 makes of the corpus. */
 #include "fixture.h"
 
+#include "../isa/mesa_table.h"
+
 #include "model/utgard/pp.h"
 #include "model/utgard/proven.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 
 #define BINARY_COUNT 342
 #define MISCOMPILED_COUNT 14
 #define UNIFORM_COUNT 2048
 
-static struct pp_code code_from_hex(struct fixture *f, const char *name, const char *hex)
-{
-   uint32_t word_count = strlen(hex) / 8, *words = GIR_NEW(&f->arena, uint32_t, word_count);
-   for (size_t i = 0; i < 4 * (size_t)word_count; i++)
-      words[i / 4] |= strtoul((char[]){ hex[2 * i], hex[2 * i + 1], 0 }, NULL, 16) << i % 4 * 8;
-   return (struct pp_code){ words, word_count, name };
-}
-
-/* Gives the number of binaries for which `test` is true. */
-static unsigned count_binaries(struct fixture *f, bool (*test)(struct fixture *, struct pp_code))
-{
-   struct gir_text path = { .arena = &f->arena };
-   gir_text_printf(&path, "%s/data/mesa-26.2-binaries.tsv", getenv("GALLITE_SHARED"));
-   FILE *table = fopen(gir_text_string(&path), "r");
-   assert_non_null(table);
-
-   unsigned count = 0;
-   char *line = NULL;
-   for (size_t size; getline(&line, &size, table) > 0; gir_arena_reset(&f->arena)) {
-      char *rest = line, *name = strsep(&rest, "\t"), *target = strsep(&rest, "\t");
-      if (!strcmp(target, "mali400"))
-         count += test(f, code_from_hex(f, name, strchr(rest, '\t') + 1));
-   }
-   free(line);
-   fclose(table);
-   return count;
-}
-
-static struct pp_program decode(struct fixture *f, struct pp_code code)
+static struct pp_program decode(struct fixture *f, struct isa_code code)
 {
    struct pp_program program;
    assert_true(pp_decode_program(code, &f->arena, &program, &f->diag));
    return program;
 }
 
-static bool comes_back_from_text(struct fixture *f, struct pp_code code)
+static bool comes_back_from_text(struct fixture *f, struct mesa_binary binary)
 {
-   assert_same_code(assemble(f, disassemble(f, code)), code);
+   assert_same_code(assemble(f, disassemble(f, binary.code)), binary.code);
    return true;
 }
 
 FIXTURE_TEST(all_come_back_from_text)
 {
-   assert_int_equal(count_binaries(f, comes_back_from_text), BINARY_COUNT);
+   assert_int_equal(count_binaries(f, "mali400", comes_back_from_text), BINARY_COUNT);
 }
 
-static bool is_laid_out_alike(struct fixture *f, struct pp_code code)
+static bool is_laid_out_alike(struct fixture *f, struct mesa_binary binary)
 {
-   struct pp_program program = decode(f, code);
+   struct pp_program program = decode(f, binary.code);
    for (struct pp_instr *instr = program.instrs; instr < program.instrs + program.count; instr++) {
       instr->sync = instr->prefetch = false;
       instr->word = instr->length = instr->next_length = instr->sampler.magic = 0;
       instr->branch.target = instr->branch.target_length = instr->branch.magic = 0;
    }
-   uint32_t *words = GIR_NEW(&f->arena, uint32_t, code.word_count);
-   assert_int_equal(pp_lay_out(program.instrs, program.count), code.word_count);
+   uint32_t *words = GIR_NEW(&f->arena, uint32_t, binary.code.word_count);
+   assert_int_equal(pp_lay_out(program.instrs, program.count), binary.code.word_count);
    pp_encode_program(program.instrs, program.count, words);
-   assert_same_code((struct pp_code){ words, code.word_count }, code);
+   assert_same_code((struct isa_code){ words, binary.code.word_count }, binary.code);
    return true;
 }
 
 FIXTURE_TEST(our_layout_derives_what_mesa_did)
 {
-   assert_int_equal(count_binaries(f, is_laid_out_alike), BINARY_COUNT);
+   assert_int_equal(count_binaries(f, "mali400", is_laid_out_alike), BINARY_COUNT);
 }
 
 static bool reads_smul(const struct pp_instr *instr, enum pp_unit adder)
@@ -103,20 +74,20 @@ static unsigned count_matches(const char *text, const char *part)
 
 /* Mesa sometimes parts an adder from its multiplier. The product is then lost, and the adder reads
  * one that was meant for a register. Each such miscompilation is refused, and nothing else is. */
-static bool is_refused(struct fixture *f, struct pp_code code)
+static bool is_refused(struct fixture *f, struct mesa_binary binary)
 {
-   struct pp_program program = decode(f, code);
+   struct pp_program program = decode(f, binary.code);
    bool proven = pp_check_proven(&program, &f->diag);
    const char *log = take_log(f);
    unsigned lost = count_lost_products(&program);
    if (count_matches(log, "error") != lost || count_matches(log, "smul both writing") != lost)
-      fail_msg("%s loses %u products:\n%s", code.file, lost, log);
+      fail_msg("%s loses %u products:\n%s", binary.code.file, lost, log);
    return !proven;
 }
 
 FIXTURE_TEST(all_are_proven_but_those_that_mesa_miscompiled)
 {
-   assert_int_equal(count_binaries(f, is_refused), MISCOMPILED_COUNT);
+   assert_int_equal(count_binaries(f, "mali400", is_refused), MISCOMPILED_COUNT);
 }
 
 static unsigned grey(void *data, const struct pp_lookup *lookup, float texels[PP_QUAD_THREADS][4])
@@ -132,7 +103,7 @@ static unsigned grey(void *data, const struct pp_lookup *lookup, float texels[PP
 static const char colourless[] = " glamor/82 glamor/88 tesseract/72 yofrankie/105 ";
 
 /* The table does not say which register holds the colour, so each is tried. */
-static bool gives_a_colour(struct fixture *f, struct pp_code code)
+static bool gives_a_colour(struct fixture *f, struct isa_code code)
 {
    float(*uniforms)[4] = gir_alloc(&f->arena, UNIFORM_COUNT, sizeof(*uniforms));
    for (unsigned i = 0; i < 4 * UNIFORM_COUNT; i++)
@@ -157,19 +128,19 @@ static bool gives_a_colour(struct fixture *f, struct pp_code code)
    return false;
 }
 
-static bool runs_as_expected(struct fixture *f, struct pp_code code)
+static bool runs_as_expected(struct fixture *f, struct mesa_binary binary)
 {
    struct gir_text name = { .arena = &f->arena };
-   gir_text_printf(&name, " %s ", code.file);
-   bool expected = !is_refused(f, code) && !strstr(colourless, gir_text_string(&name));
-   if (gives_a_colour(f, code) != expected)
-      fail_msg("%s %s a colour", code.file, expected ? "does not give" : "gives");
+   gir_text_printf(&name, " %s ", binary.code.file);
+   bool expected = !is_refused(f, binary) && !strstr(colourless, gir_text_string(&name));
+   if (gives_a_colour(f, binary.code) != expected)
+      fail_msg("%s %s a colour", binary.code.file, expected ? "does not give" : "gives");
    return true;
 }
 
 FIXTURE_TEST(the_proven_ones_run_to_a_defined_colour)
 {
-   assert_int_equal(count_binaries(f, runs_as_expected), BINARY_COUNT);
+   assert_int_equal(count_binaries(f, "mali400", runs_as_expected), BINARY_COUNT);
 }
 
 int main(void)

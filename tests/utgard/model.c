@@ -39,7 +39,8 @@ static struct run *new_run(struct fixture *f, float step, float x, float y, floa
    return r;
 }
 
-static const char *run_code(struct fixture *f, struct run *r, struct pp_code code, uint32_t outputs)
+static const char *run_code(struct fixture *f, struct run *r, struct isa_code code,
+                            uint32_t outputs)
 {
    struct pp_shader shader = { code, code.words[0] & 31, STACK_SLOTS, outputs };
    struct pp_model *model = pp_model_create(&shader, &f->arena, &f->diag);
@@ -86,10 +87,10 @@ FIXTURE_TEST(mesas_alpha_test)
 
 /* Lays the instructions of `before`, `middle` and `after` out as one program. A branch in the
  * middle goes back to the instruction before it, and an earlier one goes to the end. */
-static struct pp_code splice(struct fixture *f, const char *before, struct pp_code middle,
-                             const char *after)
+static struct isa_code splice(struct fixture *f, const char *before, struct isa_code middle,
+                              const char *after)
 {
-   struct pp_code parts[] = { assemble(f, before), middle, assemble(f, after) };
+   struct isa_code parts[] = { assemble(f, before), middle, assemble(f, after) };
    struct pp_instr instrs[8];
    uint32_t count = 0;
    for (unsigned i = 0; i < GIR_COUNT_OF(parts); i++) {
@@ -106,13 +107,13 @@ static struct pp_code splice(struct fixture *f, const char *before, struct pp_co
    uint32_t word_count = pp_lay_out(instrs, count);
    uint32_t *words = GIR_NEW(&f->arena, uint32_t, word_count);
    pp_encode_program(instrs, count, words);
-   return (struct pp_code){ words, word_count, "test" };
+   return (struct isa_code){ words, word_count, "test" };
 }
 
 FIXTURE_TEST(mesas_inverse_length)
 {
    struct run *r = new_run(f, 0, 2, 4, 4, 0);
-   struct pp_code code = splice(f, "const0 0", CODE(INVERSE_LENGTH), "const0 0 | stop");
+   struct isa_code code = splice(f, "const0 0", CODE(INVERSE_LENGTH), "const0 0 | stop");
    assert_string_equal(run_code(f, r, code, 0x1f), "");
    ASSERT_REG(r, 0, 0, 2, 4, 4, 36);
    ASSERT_REG(r, 0, 1, 0x1.554p-3f);
@@ -121,7 +122,7 @@ FIXTURE_TEST(mesas_inverse_length)
 FIXTURE_TEST(mesas_loop_tail_with_each_thread_on_its_own)
 {
    struct run *r = new_run(f, 1, 0, 0, 0, 0);
-   struct pp_code code =
+   struct isa_code code =
       splice(f,
              "varying $0 = var[0] | vmul $1 = mov ^const0 | vadd $2 = mov ^const0 | const0 0\n"
              "out: smul $1.y = mov $1.x | branch out if $1.x >= $0.x",
@@ -137,7 +138,7 @@ FIXTURE_TEST(mesas_loop_tail_with_each_thread_on_its_own)
 FIXTURE_TEST(mesas_reload_select_and_spill)
 {
    struct run *r = new_run(f, 1, 0, 5, 6, 7);
-   struct pp_code code =
+   struct isa_code code =
       splice(f,
              "varying $0 = var[0] | vmul $1 = mov -$0\n"
              "| sadd $2.z = min $0.x, ^const0.x | const0 1\n"
@@ -325,9 +326,9 @@ FIXTURE_TEST(poison_that_is_not_used_does_no_harm)
 {
    struct run *r = new_run(f, 1, 0, 0, 0, 0);
    r->quad.fragments[3].helper = true;
-   struct pp_code code = assemble(f, "varying $0.x = var[0].x\n"
-                                     "uniform table[0 + $0.x] | smul ^smul = mov ^const0.x\n"
-                                     "| vadd $0 = sel ^uniform, $5 | const0 1 | stop");
+   struct isa_code code = assemble(f, "varying $0.x = var[0].x\n"
+                                      "uniform table[0 + $0.x] | smul ^smul = mov ^const0.x\n"
+                                      "| vadd $0 = sel ^uniform, $5 | const0 1 | stop");
    assert_string_equal(run_code(f, r, code, 0xf), "");
    ASSERT_REG(r, 2, 0, 10, 20, 30, 40);
 }
@@ -335,11 +336,11 @@ FIXTURE_TEST(poison_that_is_not_used_does_no_harm)
 /* Under the sanitizers: whatever gets past the checker runs without touching what it should not. */
 FIXTURE_TEST(damaged_code_is_refused_or_runs)
 {
-   const struct pp_code originals[] = { TINTED_TEXTURE, ALPHA_TEST };
+   const struct isa_code originals[] = { TINTED_TEXTURE, ALPHA_TEST };
    uint32_t seed = 3;
    unsigned refused = 0;
    for (unsigned i = 0; i < 20000; i++) {
-      struct pp_code code = originals[i % 2];
+      struct isa_code code = originals[i % 2];
       uint32_t *words = gir_memdup(&f->arena, code.words, code.word_count, sizeof(*words));
       for (unsigned flips = 1 + i % 3; flips; flips--) {
          uint32_t bit = random_below(&seed, 32 * code.word_count);

@@ -123,12 +123,10 @@ static void parse_instr(struct assembler *as)
    *GIR_PUSH(as->arena, as->instrs) = instr;
 }
 
-bool pp_parse(struct pp_assembly source, struct gir_arena *arena, struct pp_program *program,
+bool pp_parse(struct isa_source source, struct gir_arena *arena, struct pp_program *program,
               struct gir_diag *diag)
 {
-   struct assembler as = {
-      isa_scan_start((struct isa_source){ source.text, source.length, source.file }, diag), arena
-   };
+   struct assembler as = { isa_scan_start(source, diag), arena };
    struct isa_scanner *s = &as.scanner;
    for (isa_scan_line_ends(s); s->at < s->end; isa_scan_line_ends(s)) {
       if (!isa_accept_definition(&as.labels, s, arena, as.instrs.count))
@@ -157,7 +155,7 @@ bool pp_parse(struct pp_assembly source, struct gir_arena *arena, struct pp_prog
    return true;
 }
 
-bool pp_assemble(struct pp_assembly source, struct gir_arena *arena, struct pp_code *code,
+bool pp_assemble(struct isa_source source, struct gir_arena *arena, struct isa_code *code,
                  struct gir_diag *diag)
 {
    struct pp_program program;
@@ -168,6 +166,6 @@ bool pp_assemble(struct pp_assembly source, struct gir_arena *arena, struct pp_c
    uint32_t word_count = last->word + last->length;
    uint32_t *words = GIR_NEW_UNSET(arena, uint32_t, word_count);
    pp_encode_program(program.instrs, program.count, words);
-   *code = (struct pp_code){ words, word_count, source.file };
+   *code = (struct isa_code){ words, word_count, source.file };
    return true;
 }

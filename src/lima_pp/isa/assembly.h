@@ -4,16 +4,10 @@
 #include "lima_pp/isa/isa.h"
 
 /* Appends to `out`. Fails only on what pp_decode_program() refuses. */
-bool pp_disassemble(struct pp_code code, struct gir_text *out, struct gir_diag *diag);
-
-struct pp_assembly {
-   const char *text; /* need not end in a null */
-   size_t length;
-   const char *file; /* for diagnostics; may be NULL */
-};
+bool pp_disassemble(struct isa_code code, struct gir_text *out, struct gir_diag *diag);
 
 /* Gives instructions that are laid out and ready to encode. Stops at the first error. */
-bool pp_parse(struct pp_assembly source, struct gir_arena *arena, struct pp_program *program,
+bool pp_parse(struct isa_source source, struct gir_arena *arena, struct pp_program *program,
               struct gir_diag *diag);
-bool pp_assemble(struct pp_assembly source, struct gir_arena *arena, struct pp_code *code,
+bool pp_assemble(struct isa_source source, struct gir_arena *arena, struct isa_code *code,
                  struct gir_diag *diag);

@@ -22,9 +22,9 @@ static void read_unit(struct pp_instr *instr, enum pp_unit unit, const uint32_t 
    read_layout(instr, pp_layout_of(&probe, unit), words, first_bit);
 }
 
-bool pp_decode(struct pp_code code, uint32_t word, struct pp_instr *instr, struct gir_diag *diag)
+bool pp_decode(struct isa_code code, uint32_t word, struct pp_instr *instr, struct gir_diag *diag)
 {
-   struct gir_place place = { code.file, .word = word, .in_binary = true };
+   struct gir_place place = isa_word_place(code, word);
    if (word >= code.word_count)
       return gir_fail(diag, place, GALLITE_ERROR_SYNTAX, "expected an instruction, found the end");
 
@@ -66,7 +66,7 @@ static uint32_t find_target(const struct pp_program *program, const struct pp_in
    return target ? (uint32_t)(target - program->instrs) : PP_NO_TARGET;
 }
 
-bool pp_decode_program(struct pp_code code, struct gir_arena *arena, struct pp_program *program,
+bool pp_decode_program(struct isa_code code, struct gir_arena *arena, struct pp_program *program,
                        struct gir_diag *diag)
 {
    GIR_ARRAY(struct pp_instr) instrs = { 0 };

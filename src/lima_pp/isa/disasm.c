@@ -264,7 +264,7 @@ static void print_program(struct gir_text *out, const struct pp_program *program
    }
 }
 
-bool pp_disassemble(struct pp_code code, struct gir_text *out, struct gir_diag *diag)
+bool pp_disassemble(struct isa_code code, struct gir_text *out, struct gir_diag *diag)
 {
    struct pp_program program, read_back;
    if (!pp_decode_program(code, out->arena, &program, diag))
@@ -272,7 +272,7 @@ bool pp_disassemble(struct pp_code code, struct gir_text *out, struct gir_diag *
 
    struct gir_text draft = { .arena = out->arena };
    print_program(&draft, &program, &program);
-   struct pp_assembly source = { draft.chars.items, draft.chars.count, code.file };
+   struct isa_source source = { draft.chars.items, draft.chars.count, code.file };
    if (!pp_parse(source, out->arena, &read_back, diag))
       return false;
 

@@ -6,8 +6,8 @@
  * fill, and `reserved` ones stay zero. docs/mali400-isa.md says which encodings are proven. */
 #pragma once
 
+#include "isa/code.h"
 #include "lima_pp/isa/ops.h"
-#include "util/diag.h"
 
 #define PP_REG_COUNT 6
 #define PP_VARYING_SLOTS 12
@@ -216,12 +216,6 @@ uint32_t pp_lay_out(struct pp_instr *instrs, uint32_t count);
 void pp_encode(const struct pp_instr *instr, uint32_t *words);
 void pp_encode_program(const struct pp_instr *instrs, uint32_t count, uint32_t *words);
 
-struct pp_code {
-   const uint32_t *words;
-   uint32_t word_count;
-   const char *file; /* for diagnostics; may be NULL */
-};
-
 struct pp_program {
    struct pp_instr *instrs;
    uint32_t count;
@@ -229,6 +223,6 @@ struct pp_program {
 };
 
 /* Decodes the instruction that starts at `word`. Only a wrong or overrunning length is an error. */
-bool pp_decode(struct pp_code code, uint32_t word, struct pp_instr *instr, struct gir_diag *diag);
-bool pp_decode_program(struct pp_code code, struct gir_arena *arena, struct pp_program *program,
+bool pp_decode(struct isa_code code, uint32_t word, struct pp_instr *instr, struct gir_diag *diag);
+bool pp_decode_program(struct isa_code code, struct gir_arena *arena, struct pp_program *program,
                        struct gir_diag *diag);

@@ -13,7 +13,7 @@
 
 /* The code, and what the render state says about it. */
 struct pp_shader {
-   struct pp_code code;
+   struct isa_code code;
    unsigned first_length;
    unsigned stack_slots;
    uint32_t output_lanes; /* bit 4 * register + lane */
