@@ -50,6 +50,7 @@ enum gallite_option_key {
    /* These ignore it. */
    GALLITE_OPTION_NO_PREAMBLE = 4, /* leave arithmetic on uniforms in the shader */
    GALLITE_OPTION_WARNINGS_AS_ERRORS = 5,
+   GALLITE_OPTION_BINNING = 6, /* the vertex shader's variant for a tiler's binning pass */
 };
 
 struct gallite_option {

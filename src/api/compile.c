@@ -61,8 +61,9 @@ static void compile(void *data)
    if (!api_parse_request(&call->arguments, arena, diag, &request))
       return;
    program->target = request.target;
-   program->shader = api_read(&request, true, arena, diag);
-   if (!program->shader || !request.target->compile(program, request.preamble))
+   program->is_binning = request.binning;
+   program->shader = api_read(&request, true, arena, diag, &program->consumer);
+   if (!program->shader || !request.target->compile(program, &request))
       return;
    if (request.warnings_as_errors && diag->log.chars.count)
       gir_fail(diag, gir_place_of(program->shader, 0), GALLITE_ERROR_WARNING,

@@ -138,7 +138,8 @@ static bool read_stage_by_stage(struct reading *r)
 }
 
 struct gir_shader *api_read(const struct api_request *request, bool optimize,
-                            struct gir_arena *arena, struct gir_diag *diag)
+                            struct gir_arena *arena, struct gir_diag *diag,
+                            struct gir_shader **consumer)
 {
    struct input *inputs = GIR_NEW_UNSET(arena, struct input, request->num_sources);
    struct reading r = { request, optimize, arena, diag, inputs };
@@ -157,8 +158,11 @@ struct gir_shader *api_read(const struct api_request *request, bool optimize,
       return NULL;
 
    for (unsigned stage = gir_bit_width(request->stages); stage-- > 0;) {
-      if (request->stages >> stage & 1 && r.program.stages[stage])
-         return r.program.stages[stage];
+      if (!(request->stages >> stage & 1 && r.program.stages[stage]))
+         continue;
+      if (consumer && stage == GIR_STAGE_VERTEX)
+         *consumer = r.program.stages[GIR_STAGE_FRAGMENT];
+      return r.program.stages[stage];
    }
    fail_stage(&r);
    return NULL;

@@ -40,20 +40,34 @@ static void print_slot_lane(struct gir_text *out, const char *table, uint32_t la
    gir_text_printf(out, "%s[%" PRIu32 "].%c", table, lane / 4, "xyzw"[lane % 4]);
 }
 
+/* Prints the vector at `slot`, and gives whether it has more than one lane. */
+static bool print_slot(struct gir_text *out, const struct gir_shader *shader, enum gir_mode mode,
+                       uint32_t slot)
+{
+   const struct gir_variable *variable = gir_variable_at(shader, mode, slot);
+   if (!variable || !variable->name) {
+      const char *table = mode == GIR_MODE_UNIFORM ? "uniform"
+                          : mode == GIR_MODE_INPUT ? "input"
+                                                   : "output";
+      gir_text_printf(out, "%s[%" PRIu32 "]", table, slot);
+      return true;
+   }
+   gir_text_printf(out, "%s", variable->name);
+   return print_path(out, shader, variable->type, slot - variable->location, SLOTS)->length > 1;
+}
+
 static void print_variable_lane(struct gir_text *out, const struct gir_shader *shader,
                                 enum gir_mode mode, uint32_t lane)
 {
-   const struct gir_variable *variable = gir_variable_at(shader, mode, lane / 4);
-   if (!variable || !variable->name) {
-      print_slot_lane(out, mode == GIR_MODE_INPUT ? "input" : "uniform", lane);
-      return;
-   }
-
-   gir_text_printf(out, "%s", variable->name);
-   const struct gir_type *type =
-      print_path(out, shader, variable->type, lane / 4 - variable->location, SLOTS);
-   if (type->length > 1 || lane % 4)
+   if (print_slot(out, shader, mode, lane / 4) || lane % 4)
       gir_text_printf(out, ".%c", "xyzw"[lane % 4]);
+}
+
+const char *api_input_name(const struct gir_shader *shader, uint32_t slot)
+{
+   struct gir_text name = { shader->arena };
+   print_slot(&name, shader, GIR_MODE_INPUT, slot);
+   return gir_text_string(&name);
 }
 
 const char *api_origin_name(const struct gir_shader *shader, struct v4_origin origin)
@@ -64,7 +78,11 @@ const char *api_origin_name(const struct gir_shader *shader, struct v4_origin or
    case V4_LITERAL: gir_text_printf(&name, "%.9g", gir_bits_float(origin.value)); break;
    case V4_PREAMBLE: print_slot_lane(&name, "preamble", origin.value); break;
    case V4_DRIVER: print_slot_lane(&name, "driver", origin.value); break;
-   case V4_INPUT: print_variable_lane(&name, shader, GIR_MODE_INPUT, origin.value); break;
+   case V4_INPUT:
+      print_variable_lane(&name, shader,
+                          shader->stage == GIR_STAGE_VERTEX ? GIR_MODE_OUTPUT : GIR_MODE_INPUT,
+                          origin.value);
+      break;
    case V4_UNIFORM: print_variable_lane(&name, shader, GIR_MODE_UNIFORM, origin.value); break;
    case V4_INT_UNIFORM:
    case V4_UINT_UNIFORM:
@@ -153,6 +171,12 @@ static void print_table(struct gir_text *out, const struct gir_shader *shader, c
    }
 }
 
+static void print_ports(struct gir_text *out, const char *direction, const struct api_ports *ports)
+{
+   for (const struct api_port *port = ports->items; port < ports->items + ports->count; port++)
+      gir_text_printf(out, "%s %s: %s%u\n", direction, port->name, port->prefix, port->number);
+}
+
 static void print_textures(struct gir_text *out, const struct gir_shader *shader)
 {
    for (uint32_t unit = 0, count = api_count_textures(shader); unit < count; unit++) {
@@ -169,9 +193,13 @@ void api_print_interface(const struct gallite_program *program, struct gir_text 
    struct gir_text text = { shader->arena };
 
    gir_text_printf(&text, "%s %s shader\n", program->target->name, gir_stage_names[shader->stage]);
-   for (unsigned i = 0; i < interface.num_outputs; i++)
-      gir_text_printf(&text, "output %s: $%u\n", interface.outputs[i].name,
-                      interface.outputs[i].reg);
+   print_ports(&text, "input", &interface.inputs);
+   print_ports(&text, "output", &interface.outputs);
+   for (uint32_t i = 0; i < interface.num_attribute_fetches; i++) {
+      const struct api_attribute_fetch *fetch = &interface.attribute_fetches[i];
+      gir_text_printf(&text, "attribute %" PRIu32 ": %s, fetched by slot %" PRIu32 "\n",
+                      fetch->input, api_input_name(shader, fetch->input), fetch->instr);
+   }
    if (interface.discards)
       gir_text_printf(&text, "may discard\n");
    print_table(&text, shader, "varying", interface.varyings, interface.num_varyings);

@@ -6,6 +6,9 @@
 /* Such as "lights[1].color.x", "float(count)" or "0.5". NULL for an unused lane. */
 const char *api_origin_name(const struct gir_shader *shader, struct v4_origin origin);
 
+/* Such as "weights[1]" or "input[2]". */
+const char *api_input_name(const struct gir_shader *shader, uint32_t slot);
+
 /* The sampler at each texture unit; NULL if it has no name. */
 uint32_t api_count_textures(const struct gir_shader *shader);
 const char *api_texture_name(const struct gir_shader *shader, uint32_t unit);

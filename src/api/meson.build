@@ -7,6 +7,7 @@ library_sources += files(
   'program.c',
   'request.c',
   'target.c',
+  'target_a2xx.c',
   'target_ir.c',
   'target_mali400.c',
 )

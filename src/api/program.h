@@ -9,6 +9,12 @@ struct gallite_program {
    struct gir_shader *shader; /* lowered by the target */
    struct api_bytes binary;
    const void *code; /* the back end's own account of the binary */
+   bool is_binning;
+
+   /* The fragment shader that a vertex shader was read with, or NULL. A target that lays out
+    * varyings for their reader compiles it first. */
+   struct gir_shader *consumer;
+   const void *consumer_code;
 };
 
 /* Runs `work` on a program's arena and in the "C" locale. False if memory ran out. */

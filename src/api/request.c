@@ -18,11 +18,20 @@ static bool choose_stage(struct api_request *request, const char *name, struct g
           api_fail_argument(diag, "%s does not compile %s shaders", request->target->name, name);
 }
 
+static bool choose_binning(struct api_request *request, struct gir_diag *diag)
+{
+   request->stages &= 1u << GIR_STAGE_VERTEX;
+   if (!request->target->has_binning)
+      return api_fail_argument(diag, "%s has no binning variant", request->target->name);
+   return request->stages || api_fail_argument(diag, "only a vertex shader has a binning variant");
+}
+
 static bool apply_option(struct api_request *request, struct gallite_option option,
                          struct gir_arena *arena, struct gir_diag *diag)
 {
    switch (option.key) {
    case GALLITE_OPTION_NO_PREAMBLE: request->preamble = false; return true;
+   case GALLITE_OPTION_BINNING: request->binning = true; return true;
    case GALLITE_OPTION_WARNINGS_AS_ERRORS: request->warnings_as_errors = true; return true;
    case GALLITE_OPTION_DEFINE: *GIR_PUSH(arena, request->defines) = option.value; break;
    case GALLITE_OPTION_INCLUDE_PATH: *GIR_PUSH(arena, request->include_paths) = option.value; break;
@@ -53,5 +62,5 @@ bool api_parse_request(const struct api_arguments *arguments, struct gir_arena *
       if (!apply_option(request, arguments->options[i], arena, diag))
          return false;
    }
-   return true;
+   return !request->binning || choose_binning(request, diag);
 }

@@ -16,7 +16,7 @@ struct api_request {
    const struct gallite_source *sources;
    size_t num_sources;
    unsigned stages; /* a bit for each enum gir_stage that will do; the last one found is taken */
-   bool preamble, warnings_as_errors;
+   bool preamble, binning, warnings_as_errors;
    GIR_ARRAY(const char *) defines, include_paths;
 };
 

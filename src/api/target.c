@@ -1,6 +1,7 @@
 #include "api/target.h"
 
-static const struct api_target *const targets[] = { &api_target_mali400, &api_target_ir };
+static const struct api_target *const targets[] = { &api_target_mali400, &api_target_a2xx,
+                                                    &api_target_ir };
 
 const struct api_target *api_find_target(const char *name)
 {

@@ -4,7 +4,7 @@
 #include "glsl/glsl.h"
 #include "vec4/origin.h"
 
-enum { API_MAX_STATISTICS = 16, API_MAX_OUTPUTS = 4 };
+enum { API_MAX_STATISTICS = 32, API_MAX_PORTS = 4 };
 
 struct api_bytes {
    const void *data;
@@ -16,19 +16,41 @@ struct api_statistic {
    uint64_t value;
 };
 
-struct api_output {
+/* A built-in value, and the register or export that it is in. */
+struct api_port {
    const char *name;
-   unsigned reg;
+   const char *prefix; /* of its number, in text */
+   unsigned number;
+};
+
+struct api_ports {
+   struct api_port items[API_MAX_PORTS];
+   unsigned count;
+};
+
+/* An instruction that a driver patches for the format of one of the shader's input slots. */
+struct api_attribute_fetch {
+   uint32_t instr, input;
 };
 
 /* What a driver must know, besides the binary and the shader's preamble. */
 struct api_interface {
-   struct api_output outputs[API_MAX_OUTPUTS];
-   unsigned num_outputs;
+   struct api_ports inputs, outputs;
    bool discards;
-   const struct v4_slot *varyings, *uniforms;
-   uint32_t num_varyings, num_uniforms;
+   const struct v4_slot
+      *varyings; /* those that a vertex shader gives, or a fragment shader takes */
+   const struct v4_slot *uniforms;
+   const struct api_attribute_fetch *attribute_fetches;
+   uint32_t num_varyings, num_uniforms, num_attribute_fetches;
 };
+
+static inline void api_add_port(struct api_ports *ports, bool exists, struct api_port port)
+{
+   if (exists)
+      ports->items[ports->count++] = port;
+}
+
+struct api_request;
 
 /* An assembler or a disassembler. */
 typedef bool api_translator(const struct gallite_source *source, struct gir_arena *arena,
@@ -38,9 +60,10 @@ struct api_target {
    const char *name;
    unsigned stages;                           /* a bit for each enum gir_stage that it compiles */
    const struct gir_glsl_limits *glsl_limits; /* or NULL */
+   bool has_binning;
 
    /* Lowers the program's shader, and sets its binary and code. */
-   bool (*compile)(struct gallite_program *program, bool preamble);
+   bool (*compile)(struct gallite_program *program, const struct api_request *request);
 
    /* These run only on demand. The statistics end at the first that has no name. */
    void (*list_statistics)(const struct gallite_program *program,
@@ -49,7 +72,7 @@ struct api_target {
    api_translator *assemble, *disassemble;
 };
 
-extern const struct api_target api_target_ir, api_target_mali400;
+extern const struct api_target api_target_a2xx, api_target_ir, api_target_mali400;
 
 /* NULL if there is none. */
 const struct api_target *api_find_target(const char *name);

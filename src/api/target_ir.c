@@ -9,9 +9,9 @@
 enum { FLATTEN_COST = 4 };
 
 /* There is no preamble here: what is worth moving depends on the GPU. */
-static bool compile(struct gallite_program *program, bool preamble)
+static bool compile(struct gallite_program *program, const struct api_request *request)
 {
-   (void)preamble;
+   (void)request;
    struct gir_shader *shader = program->shader;
    if (!gir_optimize(shader) || !gir_opt_flatten(shader, FLATTEN_COST) || !gir_opt_simplify(shader))
       return false;

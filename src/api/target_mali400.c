@@ -1,13 +1,14 @@
 /* The target `mali400`: fragment shaders for the Utgard PP. */
 #include "api/machine_code.h"
 #include "api/program.h"
+#include "api/request.h"
 #include "lima_pp/compiler/compile.h"
 #include "lima_pp/isa/assembly.h"
 
-static bool compile(struct gallite_program *program, bool preamble)
+static bool compile(struct gallite_program *program, const struct api_request *request)
 {
    struct pp_binary *code = GIR_NEW(program->shader->arena, struct pp_binary, 1);
-   if (!pp_compile(program->shader, &(struct pp_options){ .preamble = preamble }, code))
+   if (!pp_compile(program->shader, &(struct pp_options){ .preamble = request->preamble }, code))
       return false;
    program->code = code;
    program->binary = (struct api_bytes){ code->words, code->num_words * sizeof(uint32_t) };
@@ -41,12 +42,10 @@ static struct api_interface describe(const struct gallite_program *program)
       .uniforms = code->uniforms,
       .num_uniforms = code->num_uniforms,
    };
-   if (code->writes_color)
-      interface.outputs[interface.num_outputs++] =
-         (struct api_output){ "color", code->color_register };
-   if (code->writes_depth)
-      interface.outputs[interface.num_outputs++] =
-         (struct api_output){ "depth", code->depth_register };
+   api_add_port(&interface.outputs, code->writes_color,
+                (struct api_port){ "color", "$", code->color_register });
+   api_add_port(&interface.outputs, code->writes_depth,
+                (struct api_port){ "depth", "$", code->depth_register });
    return interface;
 }
 

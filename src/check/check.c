@@ -1,8 +1,9 @@
 #include "check/check.h"
 
+#include "api/interface.h"
 #include "check/mutation.h"
 
-static const struct check_gpu *const gpus[] = { &check_mali400 };
+static const struct check_gpu *const gpus[] = { &check_a2xx, &check_mali400 };
 
 static const struct check_gpu *find_gpu(const struct api_target *target)
 {
@@ -23,13 +24,24 @@ static bool has_no_stray_depth(const struct check_bench *bench)
 {
    const struct api_interface *interface = &bench->driver.interface;
    const struct gir_shader *shader = bench->reference.shader;
-   for (unsigned i = 0; i < interface->num_outputs; i++) {
-      if (strcmp(interface->outputs[i].name, "depth") == 0 &&
-          bench->reference.profile.depth_slot == CHECK_NO_SLOT)
+   for (unsigned i = 0; i < interface->outputs.count; i++) {
+      if (strcmp(interface->outputs.items[i].name, "depth") == 0 &&
+          bench->reference.profile.outputs[CHECK_DEPTH].lane == CHECK_NO_LANE)
          return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_INTERNAL,
                          "the code has a depth output, but the source has none");
    }
    return true;
+}
+
+/* Only the varyings in the table are compared. A fragment shader may do without some. */
+static bool lists_its_varyings(const struct check_bench *bench)
+{
+   const struct gir_shader *shader = bench->reference.shader;
+   struct v4_origin lane = { V4_INPUT, bench->reference.profile.unlisted_varying };
+   return lane.value == CHECK_NO_LANE || bench->program->consumer_code ||
+          bench->program->is_binning ||
+          gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_INTERNAL,
+                   "the code does not export %s", api_origin_name(shader, lane));
 }
 
 struct check_report check_program(const struct gir_shader *reference,
@@ -41,8 +53,9 @@ struct check_report check_program(const struct gir_shader *reference,
    struct check_bench *bench = &suite.bench;
    struct check_machine *machine =
       bench->gpu->load(program, program->binary, reference->arena, reference->diag);
-   if (!machine || !check_reference_init(&bench->reference, reference) ||
-       !check_driver_init(&bench->driver, program) || !has_no_stray_depth(bench)) {
+   if (!machine || !check_driver_init(&bench->driver, program) ||
+       !check_reference_init(&bench->reference, reference, &bench->driver.interface) ||
+       !has_no_stray_depth(bench) || !lists_its_varyings(bench)) {
       if (machine && reference->diag->error == GALLITE_ERROR_LIMIT)
          report.verdict = CHECK_INCONCLUSIVE;
       return report;

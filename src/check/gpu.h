@@ -7,7 +7,7 @@
 /* A scene as the program's tables lay it out. */
 struct check_tables {
    float (*uniforms)[4];
-   float (*varyings[GIR_QUAD])[4];
+   float (*varyings[GIR_QUAD])[4]; /* of a fragment shader */
 };
 
 struct check_draw {
@@ -37,8 +37,14 @@ struct check_gpu {
                             struct check_outcome *outcome, struct gir_diag *diag);
 
    /* Changes one field at random. Gives no bytes if the instruction that it drew has none. */
-   struct api_bytes (*mutate)(struct api_bytes binary, enum check_mutation mutation,
+   struct api_bytes (*mutate)(const struct gallite_program *program, enum check_mutation mutation,
                               struct check_random *random, struct gir_arena *arena);
 };
 
-extern const struct check_gpu check_mali400;
+extern const struct check_gpu check_a2xx, check_mali400;
+
+/* GL's bottom row is the last in memory, so a GPU has the rows of a quad the other way round. */
+static inline unsigned check_pixel_of(unsigned thread)
+{
+   return thread ^ 2;
+}

@@ -13,12 +13,6 @@ struct check_machine {
    struct pp_model *model;
 };
 
-/* GL's bottom row is the last in memory, so the rows of a quad change places. */
-static unsigned pixel_of(unsigned thread)
-{
-   return thread ^ 2;
-}
-
 /* The fp32 run takes the compiler's word for the constants, so that word must hold. */
 static bool literals_match(const struct pp_program *decoded, const float (*literals)[8],
                            struct gir_diag *diag)
@@ -126,15 +120,15 @@ static enum check_ending run(struct check_machine *machine, const struct check_d
    };
    struct pp_quad quad = { 0 };
    for (unsigned thread = 0; thread < PP_QUAD_THREADS; thread++)
-      set_up_fragment(&quad.fragments[thread], code, draw, pixel_of(thread));
+      set_up_fragment(&quad.fragments[thread], code, draw, check_pixel_of(thread));
    if (!pp_model_run(machine->model, &state, &quad, diag))
       return CHECK_FAULTED;
 
    for (unsigned thread = 0; thread < PP_QUAD_THREADS; thread++) {
       const struct pp_fragment *fragment = &quad.fragments[thread];
-      float *values = outcome->values[pixel_of(thread)];
+      float *values = outcome->values[check_pixel_of(thread)];
       for (unsigned lane = 0; lane < 4; lane++)
-         values[CHECK_RED + lane] =
+         values[CHECK_COLOR + lane] =
             output(fragment, code->writes_color, code->color_register, lane);
       values[CHECK_DEPTH] = output(fragment, code->writes_depth, code->depth_register, 0);
       values[CHECK_DISCARD] = fragment->discarded;

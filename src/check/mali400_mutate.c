@@ -1,38 +1,23 @@
-/* Each mutation is a slip that a compiler could make: it keeps to values that the field can validly
- * hold, so that few mutants are stopped by the static checker. */
+/* The sites of an Utgard PP instruction, and its other opcodes. */
 #include "check/mali400_mutate.h"
 
+#include "check/sites.h"
 #include "lima_pp/isa/isa.h"
 
-enum { MAX_SITES = 32 };
-
-/* The fields of one instruction that a mutation could change. */
-struct sites {
-   struct {
-      uint8_t *field;
-      unsigned num_selectors; /* of a swizzle */
-   } items[MAX_SITES];
-   unsigned count;
-   enum check_mutation mutation;
-};
-
-static void add_register(struct sites *sites, uint8_t *reg)
+static void add_register(struct check_sites *sites, uint8_t *reg)
 {
-   if (sites->mutation == CHECK_REGISTER)
-      sites->items[sites->count++].field = reg;
+   check_add_number(sites, reg, PP_REG_COUNT);
 }
 
-static void add_source(struct sites *sites, struct pp_src *src, bool is_vector, bool has_register)
+static void add_source(struct check_sites *sites, struct pp_src *src, bool is_vector,
+                       bool has_register)
 {
    if (has_register)
       add_register(sites, &src->reg);
-   if (sites->mutation == CHECK_SWIZZLE) {
-      sites->items[sites->count].field = &src->swizzle;
-      sites->items[sites->count++].num_selectors = is_vector ? 4 : 1;
-   }
+   check_add_swizzle(sites, &src->swizzle, is_vector ? 4 : 1, 1);
 }
 
-static void add_alu(struct sites *sites, struct pp_instr *instr, enum pp_unit unit)
+static void add_alu(struct check_sites *sites, struct pp_instr *instr, enum pp_unit unit)
 {
    struct pp_alu *alu = PP_ALU(instr, unit);
    struct pp_shape shape = pp_alu_shape(instr, unit);
@@ -43,7 +28,7 @@ static void add_alu(struct sites *sites, struct pp_instr *instr, enum pp_unit un
       add_register(sites, &alu->dest);
 }
 
-static void find_sites(struct sites *sites, struct pp_instr *instr)
+static void find_sites(struct check_sites *sites, struct pp_instr *instr)
 {
    gir_for_each_bit (unit, instr->units & PP_ALUS)
       add_alu(sites, instr, unit);
@@ -68,18 +53,9 @@ static void find_sites(struct sites *sites, struct pp_instr *instr)
 static void mutate_operand(struct pp_instr *instr, enum check_mutation mutation,
                            struct check_random *random)
 {
-   struct sites sites = { .mutation = mutation };
+   struct check_sites sites = { .mutation = mutation };
    find_sites(&sites, instr);
-   if (!sites.count)
-      return;
-
-   unsigned site = check_random_below(random, sites.count);
-   if (mutation == CHECK_REGISTER) {
-      *sites.items[site].field = check_random_below(random, PP_REG_COUNT);
-   } else {
-      unsigned selector = check_random_below(random, sites.items[site].num_selectors);
-      *sites.items[site].field ^= check_random_below(random, 4) << 2 * selector;
-   }
+   check_mutate_site(&sites, random);
 }
 
 static void mutate_opcode(struct pp_instr *instr, struct check_random *random)
@@ -110,9 +86,11 @@ static void mutate_opcode(struct pp_instr *instr, struct check_random *random)
       alu->b = (struct pp_src){ 0 };
 }
 
-struct api_bytes check_mutate_mali400(struct api_bytes binary, enum check_mutation mutation,
-                                      struct check_random *random, struct gir_arena *arena)
+struct api_bytes check_mutate_mali400(const struct gallite_program *original,
+                                      enum check_mutation mutation, struct check_random *random,
+                                      struct gir_arena *arena)
 {
+   struct api_bytes binary = original->binary;
    struct isa_code code = { binary.data, binary.size / sizeof(uint32_t) };
    struct gir_diag diag = { .log.arena = arena };
    struct pp_program program;

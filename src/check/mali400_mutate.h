@@ -3,5 +3,6 @@
 
 #include "check/gpu.h"
 
-struct api_bytes check_mutate_mali400(struct api_bytes binary, enum check_mutation mutation,
-                                      struct check_random *random, struct gir_arena *arena);
+struct api_bytes check_mutate_mali400(const struct gallite_program *original,
+                                      enum check_mutation mutation, struct check_random *random,
+                                      struct gir_arena *arena);

@@ -1,4 +1,9 @@
 library_sources += files(
+  'a2xx.c',
+  'a2xx_binning.c',
+  'a2xx_load.c',
+  'a2xx_mutate.c',
+  'a2xx_texture.c',
   'check.c',
   'mali400.c',
   'mali400_mutate.c',

@@ -43,7 +43,7 @@ static bool is_live(const struct laboratory *lab, struct check_machine *mutant,
          return true;
 
       for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
-         gir_for_each_bit (output, lab->suite->bench.reference.profile.outputs) {
+         check_for_each_given (output, &lab->suite->bench.reference.profile) {
             float before = witness->expected.values[pixel][output];
             if (isfinite(before) && outcome.values[pixel][output] != before)
                return true;
@@ -81,7 +81,8 @@ void check_try_mutants(struct check_suite *suite, struct check_machine *machine,
 
    for (uint32_t i = 0; i < count; i++) {
       for (unsigned draw = 0; draw < MAX_DRAWS_PER_MUTANT; draw++) {
-         struct api_bytes mutant = gpu->mutate(original, i % CHECK_MUTATION_COUNT, &random, arena);
+         struct api_bytes mutant =
+            gpu->mutate(suite->bench.program, i % CHECK_MUTATION_COUNT, &random, arena);
          if (mutant.size && memcmp(mutant.data, original.data, original.size) != 0) {
             fates[fate_of(&lab, mutant, arena)]++;
             break;

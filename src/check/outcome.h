@@ -1,22 +1,27 @@
-/* What a quad of pixels comes to, on the interpreter or on a GPU's model. */
+/* What a quad of pixels, or four vertices, come to on the interpreter or on a GPU's model. The rest
+ * of this folder calls a vertex a pixel too. */
 #pragma once
 
 #include "ir/interp/interp.h"
 
+enum { CHECK_MAX_VARYINGS = 16 };
+
 /* The colour is that of the first buffer. A discarded pixel has only CHECK_DISCARD, which is 1. */
 enum check_output {
-   CHECK_RED,
-   CHECK_GREEN,
-   CHECK_BLUE,
-   CHECK_ALPHA,
-   CHECK_DEPTH,
    CHECK_DISCARD,
-   CHECK_OUTPUT_COUNT
+   CHECK_COLOR,
+   CHECK_DEPTH = CHECK_COLOR + 4,
+
+   CHECK_POSITION = CHECK_COLOR,
+   CHECK_POINT_SIZE = CHECK_DEPTH,
+   CHECK_VARYINGS, /* the lanes of the program's table */
+
+   CHECK_MAX_OUTPUTS = CHECK_VARYINGS + 4 * CHECK_MAX_VARYINGS
 };
 
 /* Pixels are in the interpreter's order. An undefined value is a NaN. */
 struct check_outcome {
-   float values[GIR_QUAD][CHECK_OUTPUT_COUNT];
+   float values[GIR_QUAD][CHECK_MAX_OUTPUTS];
 };
 
 /* The arithmetic of a model, and so the size of the rounding errors to expect from it. */

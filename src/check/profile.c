@@ -2,6 +2,7 @@
  * from the original, which no pass has touched. */
 #include "check/profile.h"
 
+#include "api/interface.h"
 #include "ir/clone.h"
 #include "ir/intrinsic.h"
 #include "ir/passes/passes.h"
@@ -139,37 +140,79 @@ static void add_lookup(struct gir_arena *arena, const struct gir_impl *impl,
    }
 }
 
-static unsigned outputs_of_store(const struct gir_impl *impl, const struct gir_instr *store,
-                                 const struct check_profile *profile)
+static void note_store(const struct gir_shader *shader, const struct gir_impl *impl,
+                       const struct gir_instr *store, struct check_profile *profile)
 {
    struct gir_indices indices = gir_unpack_indices(impl, store);
-   unsigned lanes = 0;
-   gir_for_each_bit (lane, indices.write_mask)
-      lanes |= !gir_is_undef(impl, gir_chase_lane(impl, *gir_srcs(impl, store), lane)) << lane;
+   const struct gir_variable *variable = gir_variable_at(shader, GIR_MODE_OUTPUT, indices.base);
+   bool is_varying =
+      variable &&
+      (variable->semantic == GIR_SEMANTIC_GENERIC ||
+       (variable->semantic >= GIR_SEMANTIC_COLOR && variable->semantic <= GIR_SEMANTIC_TEXCOORD));
 
-   if (indices.base == profile->depth_slot)
-      return (lanes & 1) << CHECK_DEPTH;
-   return indices.base == profile->color_slot ? lanes << CHECK_RED : 0;
+   gir_for_each_bit (lane, indices.write_mask) {
+      if (gir_is_undef(impl, gir_chase_lane(impl, *gir_srcs(impl, store), lane)))
+         continue;
+      bool listed = false;
+      for (unsigned i = 0; i < profile->num_outputs; i++) {
+         if (profile->outputs[i].lane == 4 * indices.base + lane)
+            listed = profile->outputs[i].given = true;
+      }
+      if (is_varying && !listed && !profile->has_pixels)
+         profile->unlisted_varying = 4 * indices.base + lane;
+   }
 }
 
-static void find_output_slots(const struct gir_shader *shader, struct check_profile *profile)
+static void place_outputs(struct check_profile *profile, enum check_output first, unsigned count,
+                          uint32_t slot)
 {
-   profile->color_slot = profile->depth_slot = CHECK_NO_SLOT;
+   for (unsigned lane = 0; lane < count; lane++)
+      profile->outputs[first + lane].lane = 4 * slot + lane;
+}
+
+static void list_built_ins(const struct gir_shader *shader, struct check_profile *profile)
+{
+   static const char *const names[2][CHECK_VARYINGS] = {
+      { "a vertex", "position x", "position y", "position z", "position w", "the point size" },
+      { "discard", "red", "green", "blue", "alpha", "depth" },
+   };
+   for (; profile->num_outputs < CHECK_VARYINGS; profile->num_outputs++)
+      profile->outputs[profile->num_outputs] =
+         (struct check_output_info){ names[profile->has_pixels][profile->num_outputs],
+                                     CHECK_NO_LANE };
+
    for (uint32_t i = 0; i < shader->variables.count; i++) {
       const struct gir_variable *variable = &shader->variables.items[i];
       if (variable->mode != GIR_MODE_OUTPUT || variable->semantic_index != 0)
          continue;
-      if (variable->semantic == GIR_SEMANTIC_FRAG_DEPTH)
-         profile->depth_slot = variable->location;
-      if (variable->semantic == GIR_SEMANTIC_FRAG_COLOR ||
-          variable->semantic == GIR_SEMANTIC_FRAG_DATA)
-         profile->color_slot = variable->location;
+      switch (variable->semantic) {
+      case GIR_SEMANTIC_FRAG_COLOR:
+      case GIR_SEMANTIC_FRAG_DATA:
+      case GIR_SEMANTIC_POSITION: place_outputs(profile, CHECK_COLOR, 4, variable->location); break;
+      case GIR_SEMANTIC_FRAG_DEPTH:
+      case GIR_SEMANTIC_POINT_SIZE:
+         place_outputs(profile, CHECK_DEPTH, 1, variable->location);
+         break;
+      default: break;
+      }
    }
 }
 
-static void scan(struct gir_arena *arena, const struct gir_impl *impl,
-                 struct check_profile *profile)
+static void list_varyings(const struct gir_shader *shader, const struct api_interface *interface,
+                          struct check_profile *profile)
 {
+   for (unsigned i = 0; i < 4 * GIR_MIN(interface->num_varyings, CHECK_MAX_VARYINGS); i++) {
+      struct v4_origin origin = interface->varyings[i / 4].lanes[i % 4];
+      profile->outputs[profile->num_outputs++] =
+         (struct check_output_info){ api_origin_name(shader, origin),
+                                     origin.kind == V4_INPUT ? origin.value : CHECK_NO_LANE };
+   }
+}
+
+static void scan(const struct gir_shader *shader, struct check_profile *profile)
+{
+   struct gir_arena *arena = shader->arena;
+   const struct gir_impl *impl = shader->entry->impl;
    unsigned depth = 0;
    bool always_discards = false;
    gir_for_each_def (def, impl) {
@@ -183,16 +226,20 @@ static void scan(struct gir_arena *arena, const struct gir_impl *impl,
       else if (instr->type == GIR_INSTR_TEX)
          add_lookup(arena, impl, instr, profile);
       else if (gir_is_intrinsic(instr, GIR_INTRINSIC_store_output))
-         profile->outputs |= outputs_of_store(impl, instr, profile);
+         note_store(shader, impl, instr, profile);
    }
-   profile->outputs = (always_discards ? 0 : profile->outputs) | 1 << CHECK_DISCARD;
+   for (unsigned i = 0; always_discards && i < profile->num_outputs; i++)
+      profile->outputs[i].given = false;
+   profile->outputs[CHECK_DISCARD].given = true;
 }
 
 bool check_find_profile(const struct gir_shader *shader, const struct gir_interp *interp,
-                        struct check_profile *profile)
+                        const struct api_interface *interface, struct check_profile *profile)
 {
-   *profile = (struct check_profile){ gir_interp_num_slots(interp, GIR_MODE_UNIFORM),
-                                      gir_interp_num_slots(interp, GIR_MODE_INPUT) };
+   *profile = (struct check_profile){ shader->stage == GIR_STAGE_FRAGMENT,
+                                      gir_interp_num_slots(interp, GIR_MODE_UNIFORM),
+                                      gir_interp_num_slots(interp, GIR_MODE_INPUT),
+                                      .unlisted_varying = CHECK_NO_LANE };
    uint64_t num_slots = (uint64_t)profile->num_uniform_slots + profile->num_input_slots;
    if (num_slots > MAX_SLOTS)
       return gir_fail_limit(shader->diag, gir_place_of(shader, 0),
@@ -202,8 +249,10 @@ bool check_find_profile(const struct gir_shader *shader, const struct gir_interp
    if (!gir_optimize(copy) || !gir_opt_simplify(copy))
       return false;
 
-   find_output_slots(shader, profile);
-   scan(shader->arena, copy->entry->impl, profile);
+   list_built_ins(shader, profile);
+   if (!profile->has_pixels)
+      list_varyings(shader, interface, profile);
+   scan(copy, profile);
    find_integer_lanes(shader->arena, copy->entry->impl, profile);
    return true;
 }

@@ -2,9 +2,10 @@
  * TGSI declares no types, so declarations would not do. */
 #pragma once
 
+#include "api/target.h"
 #include "check/outcome.h"
 
-#define CHECK_NO_SLOT UINT32_MAX
+#define CHECK_NO_LANE UINT32_MAX
 
 struct check_texture_unit {
    bool used;
@@ -17,7 +18,14 @@ struct check_direct_lookup {
    uint32_t first_lane; /* 4 * slot + lane */
 };
 
+struct check_output_info {
+   const char *name;
+   uint32_t lane; /* 4 * slot + lane, among the source's outputs; or CHECK_NO_LANE */
+   bool given;    /* the source can give it a value */
+};
+
 struct check_profile {
+   bool has_pixels; /* and not vertices */
    uint32_t num_uniform_slots, num_input_slots;
    uint8_t *integer_lanes; /* by uniform slot: those read as integers, booleans or indices */
    GIR_ARRAY(struct check_texture_unit) textures;
@@ -28,10 +36,16 @@ struct check_profile {
    GIR_ARRAY(float) float_thresholds;
    GIR_ARRAY(int32_t) int_thresholds;
 
-   uint32_t color_slot, depth_slot; /* or CHECK_NO_SLOT */
-   unsigned outputs;                /* a bit for each enum check_output that it can give */
+   struct check_output_info outputs[CHECK_MAX_OUTPUTS];
+   unsigned num_outputs;
+   uint32_t unlisted_varying; /* a lane that it writes but the table lacks; or CHECK_NO_LANE */
 };
 
-/* Leaves the shader as it is. The slot counts are the interpreter's. */
+#define check_for_each_given(output, profile)                           \
+   for (unsigned output = 0; output < (profile)->num_outputs; output++) \
+      if ((profile)->outputs[output].given)
+
+/* Leaves the shader as it is. The slot counts are the interpreter's. Of the compiled program's
+ * interface, only a vertex shader's table of varyings counts. */
 bool check_find_profile(const struct gir_shader *shader, const struct gir_interp *interp,
-                        struct check_profile *profile);
+                        const struct api_interface *interface, struct check_profile *profile);

@@ -8,10 +8,12 @@ struct running {
    struct check_noise *noise;
 };
 
-bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader)
+bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader,
+                          const struct api_interface *interface)
 {
    *reference = (struct check_reference){ shader, gir_interp_create(shader) };
-   return reference->interp && check_find_profile(shader, reference->interp, &reference->profile);
+   return reference->interp &&
+          check_find_profile(shader, reference->interp, interface, &reference->profile);
 }
 
 static float blur(const struct running *r, float value)
@@ -37,6 +39,8 @@ static float level_of(const struct running *r, const struct gir_lookup *lookup,
 {
    if (lookup->op == GIR_TEX_txl)
       return blur(r, point->lod);
+   if (!r->profile->has_pixels && lookup->op != GIR_TEX_txd)
+      return blur(r, point->bias);
 
    float level =
       check_implicit_level(r->profile, lookup->dim, point->ddx, point->ddy) + blur(r, point->bias);
@@ -73,10 +77,11 @@ static void step(void *data, struct gir_float_step *float_step)
       check_blur_step(r->noise, float_step);
 }
 
-static float output(const struct running *r, const struct gir_invocation *invocation, uint32_t slot,
-                    unsigned lane)
+static float output(const struct running *r, const struct gir_invocation *invocation,
+                    uint32_t source_lane)
 {
-   if (slot == CHECK_NO_SLOT || invocation->discarded ||
+   uint32_t slot = source_lane / 4, lane = source_lane % 4;
+   if (source_lane == CHECK_NO_LANE || invocation->discarded ||
        !(invocation->outputs[slot].defined >> lane & 1))
       return NAN;
    float value = blur(r, gir_bits_float(invocation->outputs[slot].words[lane]));
@@ -99,14 +104,13 @@ bool check_reference_run(const struct check_reference *reference, const struct c
    for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
       const struct gir_invocation *invocation = &run.invocations[pixel];
       float *values = outcome->values[pixel];
-      for (unsigned i = 0; i < CHECK_OUTPUT_COUNT; i++)
+      for (unsigned i = 0; i < r.profile->num_outputs; i++)
          values[i] = NAN;
       if (!finished || invocation->undefined_flow)
          continue;
 
-      for (unsigned lane = 0; lane < 4; lane++)
-         values[CHECK_RED + lane] = output(&r, invocation, r.profile->color_slot, lane);
-      values[CHECK_DEPTH] = output(&r, invocation, r.profile->depth_slot, 0);
+      for (unsigned i = 0; i < r.profile->num_outputs; i++)
+         values[i] = output(&r, invocation, r.profile->outputs[i].lane);
       values[CHECK_DISCARD] = invocation->discarded;
    }
    return finished;

@@ -10,7 +10,8 @@ struct check_reference {
    struct check_profile profile;
 };
 
-bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader);
+bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader,
+                          const struct api_interface *interface);
 
 /* `noise` may be NULL. After more than `max_steps`, returns false and leaves all undefined. */
 bool check_reference_run(const struct check_reference *reference, const struct check_scene *scene,

@@ -152,6 +152,7 @@ static void draw_built_ins(struct drawing *d, struct gir_run *run)
       invocation->point_coord[0] = s + right / point_size;
       invocation->point_coord[1] = t - up / point_size;
       invocation->front_face = front_face;
+      invocation->vertex_id = pixel;
    }
 }
 

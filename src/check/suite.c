@@ -26,7 +26,7 @@ static struct check_finding judge(struct check_suite *suite, struct check_machin
 }
 
 struct progress {
-   unsigned confirmed[CHECK_OUTPUT_COUNT];
+   unsigned confirmed[CHECK_MAX_OUTPUTS];
    unsigned finished, unfinished;
    GIR_ARRAY(struct check_style) good_styles; /* of trials that confirmed the weakest output */
 };
@@ -34,7 +34,7 @@ struct progress {
 static enum check_output weakest_output(const struct check_suite *suite, const unsigned *confirmed)
 {
    enum check_output weakest = CHECK_DISCARD;
-   gir_for_each_bit (output, suite->bench.reference.profile.outputs)
+   check_for_each_given (output, &suite->bench.reference.profile)
       weakest = confirmed[output] < confirmed[weakest] ? output : weakest;
    return weakest;
 }
@@ -77,11 +77,12 @@ enum check_verdict check_build_suite(struct check_suite *suite, struct check_mac
       const struct check_trial *trial = add_trial(suite, &progress, &random);
       struct check_finding finding = judge(suite, machine, suite->trials.count - 1, diag);
       if (finding.wrong) {
-         check_print_inputs(&suite->bench.driver, &trial->tables, finding.pixel, &diag->log);
+         check_print_inputs(&suite->bench.driver, &trial->scene, &trial->tables, finding.pixel,
+                            &diag->log);
          return CHECK_FAILED;
       }
 
-      for (unsigned i = 0; i < CHECK_OUTPUT_COUNT; i++)
+      for (unsigned i = 0; i < CHECK_MAX_OUTPUTS; i++)
          progress.confirmed[i] += finding.confirmed[i];
 
       weakest = weakest_output(suite, progress.confirmed);
@@ -96,10 +97,11 @@ enum check_verdict check_build_suite(struct check_suite *suite, struct check_mac
                suite->bench.max_steps);
    else
       gir_warn(diag, gir_place_of(shader, 0),
-               "inconclusive: %s could be confirmed in only %u of %u pixels; in the others it is "
+               "inconclusive: %s could be confirmed in only %u of %u %s; in the others it is "
                "undefined, discarded, or decided by rounding",
-               check_output_names[weakest], progress.confirmed[weakest],
-               GIR_QUAD * suite->trials.count);
+               suite->bench.reference.profile.outputs[weakest].name, progress.confirmed[weakest],
+               GIR_QUAD * suite->trials.count,
+               suite->bench.reference.profile.has_pixels ? "pixels" : "vertices");
    return CHECK_INCONCLUSIVE;
 }
 

@@ -64,7 +64,8 @@ struct check_tables check_gather(const struct check_driver *driver, const struct
 
    struct check_tables tables = { gather(&sources, interface->uniforms, interface->num_uniforms,
                                          arena) };
-   for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
+   for (unsigned pixel = 0; driver->shader->stage == GIR_STAGE_FRAGMENT && pixel < GIR_QUAD;
+        pixel++) {
       sources.inputs = scene->run.invocations[pixel].inputs;
       tables.varyings[pixel] =
          gather(&sources, interface->varyings, interface->num_varyings, arena);
@@ -79,18 +80,32 @@ static void print_table(const struct gir_shader *shader, const struct v4_slot *s
       gir_text_printf(out, " ");
       for (unsigned lane = 0; lane < 4; lane++) {
          const char *name = api_origin_name(shader, slots[slot].lanes[lane]);
-         if (name)
+         if (name && slots[slot].lanes[lane].kind != V4_DRIVER)
             gir_text_printf(out, "  %s = %.9g", name, values[slot][lane]);
       }
       gir_text_printf(out, "\n");
    }
 }
 
-void check_print_inputs(const struct check_driver *driver, const struct check_tables *tables,
-                        unsigned pixel, struct gir_text *out)
+static void print_attributes(const struct check_driver *driver, struct gir_slots inputs,
+                             struct gir_text *out)
+{
+   for (uint32_t slot = 0; slot < GIR_MIN(inputs.count, MAX_PRINTED_SLOTS); slot++) {
+      gir_text_printf(out, "   %s =", api_input_name(driver->shader, slot));
+      for (unsigned lane = 0; lane < 4; lane++)
+         gir_text_printf(out, " %.9g%c", gir_bits_float(inputs.words[4 * slot + lane]),
+                         lane < 3 ? ',' : '\n');
+   }
+}
+
+void check_print_inputs(const struct check_driver *driver, const struct check_scene *scene,
+                        const struct check_tables *tables, unsigned pixel, struct gir_text *out)
 {
    const struct api_interface *interface = &driver->interface;
-   print_table(driver->shader, interface->varyings, interface->num_varyings,
-               tables->varyings[pixel], out);
+   if (driver->shader->stage == GIR_STAGE_VERTEX)
+      print_attributes(driver, scene->run.invocations[pixel].inputs, out);
+   else
+      print_table(driver->shader, interface->varyings, interface->num_varyings,
+                  tables->varyings[pixel], out);
    print_table(driver->shader, interface->uniforms, interface->num_uniforms, tables->uniforms, out);
 }

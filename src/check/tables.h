@@ -16,6 +16,6 @@ bool check_driver_init(struct check_driver *driver, const struct gallite_program
 struct check_tables check_gather(const struct check_driver *driver, const struct check_scene *scene,
                                  struct gir_arena *arena);
 
-/* Appends what the program was given in one pixel, by the source's names. */
-void check_print_inputs(const struct check_driver *driver, const struct check_tables *tables,
-                        unsigned pixel, struct gir_text *out);
+/* Appends what the program was given in one pixel or vertex, by the source's names. */
+void check_print_inputs(const struct check_driver *driver, const struct check_scene *scene,
+                        const struct check_tables *tables, unsigned pixel, struct gir_text *out);

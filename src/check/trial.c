@@ -30,9 +30,6 @@ static const struct {
 /* Where rounding alone can make this much of a difference, agreeing confirms nothing. */
 #define MAX_CONFIRMING_SLACK 0x1p-11f
 
-const char *const check_output_names[CHECK_OUTPUT_COUNT] = { "red",   "green", "blue",
-                                                             "alpha", "depth", "discard" };
-
 bool check_prepare_trial(const struct check_bench *bench, struct check_scene scene,
                          struct check_trial *trial)
 {
@@ -52,11 +49,11 @@ enum check_ending check_run_machine(const struct check_bench *bench, struct chec
 
 /* Colour and depth are clamped on their way out, so a compiler may drop the shader's own clamp.
  * Other values are compared as they are, which tells more. */
-static float distance(float expected, float actual, enum check_output output)
+static float distance(float expected, float actual, bool clamped)
 {
    if (isnan(actual))
       return INFINITY;
-   if (output != CHECK_DISCARD && ((expected == 0 && actual < 0) || (expected == 1 && actual > 1)))
+   if (clamped && ((expected == 0 && actual < 0) || (expected == 1 && actual > 1)))
       return 0;
    return fabsf(actual - expected);
 }
@@ -76,7 +73,7 @@ static bool widen_envelope(const struct check_bench *bench, struct check_trial *
    struct check_outcome noisy;
    check_reference_run(&bench->reference, &trial->scene, &noise, bench->max_steps, &noisy);
    for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
-      for (unsigned i = 0; i < CHECK_OUTPUT_COUNT; i++) {
+      for (unsigned i = 0; i < bench->reference.profile.num_outputs; i++) {
          float expected = trial->expected.values[pixel][i], value = noisy.values[pixel][i];
          float *slack = &envelope->slack[pixel][i];
          /* A value that can lose all its digits is near a pole, and can be anything. */
@@ -105,9 +102,9 @@ static bool is_partly_undefined(const struct check_bench *bench, const struct ch
 {
    for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
       const float *expected = trial->expected.values[pixel];
-      unsigned outputs =
-         expected[CHECK_DISCARD] == 1 ? 1 << CHECK_DISCARD : bench->reference.profile.outputs;
-      gir_for_each_bit (i, outputs) {
+      check_for_each_given (i, &bench->reference.profile) {
+         if (i != CHECK_DISCARD && expected[CHECK_DISCARD] == 1)
+            break;
          if (isnan(expected[i]) || isinf(trial->envelopes[precision].slack[pixel][i]))
             return true;
       }
@@ -139,7 +136,8 @@ static bool judge_value(const struct check_bench *bench, struct check_trial *tri
    float expected = trial->expected.values[pixel][output];
    float tolerance =
       precisions[precision].tolerance * fmaxf(fabsf(expected), precisions[precision].floor);
-   float difference = distance(expected, actual, output);
+   float difference =
+      distance(expected, actual, bench->reference.profile.has_pixels && output != CHECK_DISCARD);
    const float *slack = &trial->envelopes[precision].slack[pixel][output];
    while (difference > tolerance + *slack) {
       if (!widen_envelope(bench, trial, precision, difference))
@@ -173,14 +171,14 @@ struct check_finding check_judge(const struct check_bench *bench, struct check_m
 
    for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
       /* Discard goes first: if that differs, so does all the rest. */
-      for (unsigned i = CHECK_OUTPUT_COUNT; i-- > 0;) {
+      for (unsigned i = 0; i < bench->reference.profile.num_outputs; i++) {
          float expected = trial->expected.values[pixel][i], value = actual.values[pixel][i];
          if (isnan(expected) || judge_value(bench, trial, precision, pixel, i, value, &finding))
             continue;
          gir_fail(diag, gir_place_of(bench->reference.shader, 0), GALLITE_ERROR_INTERNAL,
                   "%s is %.7g on the model in %s, but %.7g in the source, give or take %.2g",
-                  check_output_names[i], value, precisions[precision].name, expected,
-                  trial->envelopes[precision].slack[pixel][i]);
+                  bench->reference.profile.outputs[i].name, value, precisions[precision].name,
+                  expected, trial->envelopes[precision].slack[pixel][i]);
          return (struct check_finding){ .wrong = true, .pixel = pixel, .undefined = isnan(value) };
       }
    }

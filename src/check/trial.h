@@ -16,7 +16,7 @@ struct check_bench {
 /* How far each value has strayed from the expected one in noisy runs. They are made only as
  * differences need explaining, and are kept for the next machine. */
 struct check_envelope {
-   float slack[GIR_QUAD][CHECK_OUTPUT_COUNT];
+   float slack[GIR_QUAD][CHECK_MAX_OUTPUTS];
    float widest;
    unsigned num_runs;
 };
@@ -30,9 +30,9 @@ struct check_trial {
 
 struct check_finding {
    bool wrong;
-   unsigned pixel;                         /* where it is wrong; 0 after a fault */
-   bool undefined;                         /* it is wrong by a fault, or by giving no number */
-   unsigned confirmed[CHECK_OUTPUT_COUNT]; /* the pixels where the output is surely right */
+   unsigned pixel;                        /* where it is wrong; 0 after a fault */
+   bool undefined;                        /* it is wrong by a fault, or by giving no number */
+   unsigned confirmed[CHECK_MAX_OUTPUTS]; /* the pixels where the output is surely right */
 };
 
 /* Returns false if the shader ran out of steps. */
@@ -47,5 +47,3 @@ enum check_ending check_run_machine(const struct check_bench *bench, struct chec
 struct check_finding check_judge(const struct check_bench *bench, struct check_machine *machine,
                                  struct check_trial *trial, enum check_precision precision,
                                  struct gir_diag *diag);
-
-extern const char *const check_output_names[CHECK_OUTPUT_COUNT];

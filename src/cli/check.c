@@ -41,7 +41,7 @@ static void check_guarded(void *data)
    struct api_arguments arguments = cli_arguments(&task->checking->options, &task->job->source, 1);
    struct api_request request;
    const struct gir_shader *reference = api_parse_request(&arguments, arena, &diag, &request)
-                                           ? api_read(&request, false, arena, &diag)
+                                           ? api_read(&request, false, arena, &diag, NULL)
                                            : NULL;
    if (reference) {
       /* The compile has already given the reader's warnings. */

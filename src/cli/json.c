@@ -78,6 +78,28 @@ static cJSON *table(const struct gir_shader *shader, const struct v4_slot *slots
    return rows;
 }
 
+static cJSON *ports(const struct api_ports *list)
+{
+   cJSON *object = cJSON_CreateObject();
+   for (unsigned i = 0; i < list->count; i++)
+      cJSON_AddNumberToObject(object, list->items[i].name, list->items[i].number);
+   return object;
+}
+
+static cJSON *attributes(const struct gir_shader *shader, const struct api_interface *interface)
+{
+   cJSON *array = cJSON_CreateArray();
+   for (uint32_t i = 0; i < interface->num_attribute_fetches; i++) {
+      const struct api_attribute_fetch *fetch = &interface->attribute_fetches[i];
+      cJSON *object = cJSON_CreateObject();
+      cJSON_AddItemToObject(object, "name", cli_json_string(api_input_name(shader, fetch->input)));
+      cJSON_AddNumberToObject(object, "location", fetch->input);
+      cJSON_AddNumberToObject(object, "slot", fetch->instr);
+      cJSON_AddItemToArray(array, object);
+   }
+   return array;
+}
+
 struct description {
    cJSON *object;
    const struct gallite_program *program;
@@ -90,9 +112,9 @@ static void add_interface(void *data)
    const struct gir_shader *shader = description->program->shader;
    struct api_interface interface = description->program->target->describe(description->program);
 
-   cJSON *outputs = cJSON_AddObjectToObject(object, "outputs");
-   for (unsigned i = 0; i < interface.num_outputs; i++)
-      cJSON_AddNumberToObject(outputs, interface.outputs[i].name, interface.outputs[i].reg);
+   cJSON_AddItemToObject(object, "inputs", ports(&interface.inputs));
+   cJSON_AddItemToObject(object, "outputs", ports(&interface.outputs));
+   cJSON_AddItemToObject(object, "attributes", attributes(shader, &interface));
    cJSON_AddBoolToObject(object, "discards", interface.discards);
    cJSON_AddItemToObject(object, "varyings",
                          table(shader, interface.varyings, interface.num_varyings));

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { KEY_NO_PREAMBLE = 0x100, MAX_JOBS = 256 };
+enum { KEY_NO_PREAMBLE = 0x100, KEY_BINNING, MAX_JOBS = 256 };
 
 static const struct {
    struct argp_option option;
@@ -23,6 +23,8 @@ static const struct {
    { { NULL, 'I', "FOLDER", .doc = "Look here for GLSL #includes" }, CLI_COMPILES },
    { { NULL, 'W', "error", .doc = "Treat warnings as errors" }, CLI_COMPILES },
    { { "no-preamble", KEY_NO_PREAMBLE, .doc = "Leave arithmetic on uniforms in the shader" },
+     CLI_COMPILES },
+   { { "binning", KEY_BINNING, .doc = "Compile the vertex shader's variant for the binning pass" },
      CLI_COMPILES },
    { { "output", 'o', "FILE", .doc = "Write here, and not to standard output" }, CLI_WRITES },
    { { "jobs", 'j', "N", .doc = "Use N threads. The default is one for each processor" },
@@ -43,14 +45,22 @@ static void add_option(struct cli_options *options, enum gallite_option_key key,
    options->compile_options[options->num_compile_options++] = (struct gallite_option){ key, value };
 }
 
-static void check_stages(struct argp_state *state, const struct cli_options *options)
+/* What the library would refuse of every file is wrong usage. */
+static void check_choices(struct argp_state *state, const struct cli_options *options)
 {
+   bool binning = false, other_stage = false;
    for (size_t i = 0; i < options->num_compile_options; i++) {
       const struct gallite_option *option = &options->compile_options[i];
-      if (option->key == GALLITE_OPTION_STAGE &&
-          !(options->target->stages >> api_find_stage(option->value) & 1))
+      binning |= option->key == GALLITE_OPTION_BINNING;
+      if (option->key != GALLITE_OPTION_STAGE)
+         continue;
+      enum gir_stage stage = api_find_stage(option->value);
+      other_stage = stage != GIR_STAGE_VERTEX;
+      if (!(options->target->stages >> stage & 1))
          argp_error(state, "%s compiles no stage '%s'", options->target->name, option->value);
    }
+   if (binning && (other_stage || !options->target->has_binning))
+      argp_error(state, "%s has no binning variant of this stage", options->target->name);
 }
 
 static error_t parse(int key, char *arg, struct argp_state *state)
@@ -76,6 +86,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    case 'D': add_option(options, GALLITE_OPTION_DEFINE, arg); return 0;
    case 'I': add_option(options, GALLITE_OPTION_INCLUDE_PATH, arg); return 0;
    case KEY_NO_PREAMBLE: add_option(options, GALLITE_OPTION_NO_PREAMBLE, NULL); return 0;
+   case KEY_BINNING: add_option(options, GALLITE_OPTION_BINNING, NULL); return 0;
    case 'o': options->output = arg; return 0;
    case 'j': options->jobs = cli_parse_number(state, arg, 1, MAX_JOBS); return 0;
    case ARGP_KEY_ARGS:
@@ -88,7 +99,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
       else if (!options->num_paths)
          argp_error(state, "there is no input file");
       else
-         check_stages(state, options);
+         check_choices(state, options);
       return 0;
    default: return ARGP_ERR_UNKNOWN;
    }

@@ -39,7 +39,7 @@ static void judge(void *data)
    char text[1024];
    struct gallite_source source = framed(text, sizeof(text), run->pair->source);
    struct api_request request = { run->program->target, &source, 1, 1 << GIR_STAGE_FRAGMENT };
-   const struct gir_shader *reference = api_read(&request, false, arena, &diag);
+   const struct gir_shader *reference = api_read(&request, false, arena, &diag, NULL);
    assert_non_null(reference);
 
    struct check_report report = check_program(reference, run->program, (struct check_options){ 0 });

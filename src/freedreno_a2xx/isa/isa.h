@@ -13,6 +13,7 @@
 #define A2XX_PIXEL_SLOTS 128 /* the pixel stage's usual share */
 #define A2XX_CLAUSE_LENGTH 6
 #define A2XX_REG_COUNT 64
+#define A2XX_VERTEX_COUNT_REG 2 /* lane x, if the state asks for it; the index is in r0.x */
 #define A2XX_CONSTANT_COUNT 256 /* that a stage can name */
 #define A2XX_CONSTANT_STORE 512 /* for both stages together */
 #define A2XX_PROVEN_CONSTANTS 64

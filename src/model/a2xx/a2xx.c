@@ -3,7 +3,6 @@
 #include "model/a2xx/proven.h"
 
 #define ENDED UINT32_MAX
-#define VERTEX_COUNT_REG 2
 
 /* Only a clause says which of the two a slot is. */
 struct step {
@@ -21,7 +20,7 @@ static bool inputs_fit(const struct a2xx_shader *shader, struct gir_diag *diag)
 {
    struct gir_place place = isa_word_place(shader->code, 0);
    unsigned filled = shader->stage == A2XX_STAGE_PIXEL ? shader->input_count
-                     : shader->counts_vertices         ? VERTEX_COUNT_REG + 1
+                     : shader->counts_vertices         ? A2XX_VERTEX_COUNT_REG + 1
                                                        : 1;
    if (shader->register_count > A2XX_REG_COUNT)
       return gir_fail_limit(diag, place, "registers", shader->register_count, A2XX_REG_COUNT);
@@ -192,7 +191,7 @@ static void start_thread(const struct a2xx_shader *shader, struct a2xx_thread *t
    }
    a2xx_write(&thread->regs[0], &(struct a2xx_value){ { invocation->vertex_index } }, 1);
    if (shader->counts_vertices)
-      a2xx_write(&thread->regs[VERTEX_COUNT_REG],
+      a2xx_write(&thread->regs[A2XX_VERTEX_COUNT_REG],
                  &(struct a2xx_value){ { invocation->vertex_count } }, 1);
 }
 

@@ -82,11 +82,13 @@ static void fetch_vertices(struct a2xx_machine *m, const struct a2xx_fetch *fetc
    }
 }
 
-/* One for the whole quad, from its first row or column. */
+/* Along the pixel's own row or column. The GPU may give one for the whole quad, as GL allows. */
 static struct a2xx_value quad_gradient(struct a2xx_machine *m, const struct transfer *transfer,
-                                       bool down)
+                                       unsigned t, bool down)
 {
-   const struct a2xx_value *from = &transfer->sources[0], *to = &transfer->sources[down ? 2 : 1];
+   unsigned step = down ? 2 : 1;
+   const struct a2xx_value *from = &transfer->sources[t & ~step],
+                           *to = &transfer->sources[t | step];
    struct a2xx_value gradient = { .poison = from->poison | to->poison };
    for (unsigned lane = 0; lane < 4; lane++)
       gradient.lanes[lane] = to->lanes[lane] - from->lanes[lane];
@@ -96,15 +98,15 @@ static struct a2xx_value quad_gradient(struct a2xx_machine *m, const struct tran
 
 static void get_gradients(struct a2xx_machine *m, struct transfer *transfer)
 {
-   struct a2xx_value across = quad_gradient(m, transfer, false),
-                     down = quad_gradient(m, transfer, true);
-   struct a2xx_value result = {
-      { across.lanes[0], down.lanes[0], across.lanes[1], down.lanes[1] },
-      (across.poison & 1) | (down.poison & 1) << 1 | (across.poison & 2) << 1 |
-         (down.poison & 2) << 2,
-   };
-   gir_for_each_bit (t, transfer->active)
-      transfer->results[t] = result;
+   gir_for_each_bit (t, transfer->active) {
+      struct a2xx_value across = quad_gradient(m, transfer, t, false),
+                        down = quad_gradient(m, transfer, t, true);
+      transfer->results[t] = (struct a2xx_value){
+         { across.lanes[0], down.lanes[0], across.lanes[1], down.lanes[1] },
+         (across.poison & 1) | (down.poison & 1) << 1 | (across.poison & 2) << 1 |
+            (down.poison & 2) << 2,
+      };
+   }
 }
 
 static const struct a2xx_value *read_latch(struct a2xx_machine *m, unsigned t,
@@ -134,7 +136,7 @@ static unsigned describe_thread(struct a2xx_machine *m, const struct transfer *t
    for (unsigned down = 0; texture->computed_lod && down < 2; down++) {
       struct a2xx_value gradient = texture->register_gradients
                                       ? *read_latch(m, t, A2XX_LATCH_ACROSS + down)
-                                      : quad_gradient(m, transfer, down);
+                                      : quad_gradient(m, transfer, t, down);
       memcpy(lookup->gradients[t][down], gradient.lanes, sizeof(lookup->gradients[t][down]));
       poison |= texture->register_gradients ? gradient.poison : 0;
    }

@@ -1,0 +1,107 @@
+/* Holds the compiler to its account of a binary, where no run would show that it is wrong. */
+#include "check/a2xx.h"
+#include "model/a2xx/proven.h"
+
+static bool is_listed(const struct a2xx_binary *code, uint32_t slot, const struct a2xx_fetch *fetch)
+{
+   uint32_t attribute =
+      (fetch->slot - CHECK_FIRST_BUFFER_SLOT) * A2XX_BUFFERS_PER_SLOT + fetch->vertex.buffer;
+   for (uint32_t i = 0; i < code->num_attribute_fetches; i++) {
+      if (code->attribute_fetches[i].slot == slot)
+         return code->attribute_fetches[i].attribute == attribute;
+   }
+   return false;
+}
+
+static bool counts_match(const struct a2xx_binary *code, const struct a2xx_program *program)
+{
+   uint32_t instrs = 0, vertex_fetches = 0;
+   for (const struct a2xx_cf *cf = program->cfs; cf < program->cfs + program->cf_count; cf++) {
+      for (unsigned i = 0; i < cf->count; i++, instrs++) {
+         struct a2xx_fetch fetch = a2xx_decode_fetch(a2xx_slot_words(program, cf->address + i));
+         if (!(a2xx_sequence_of(cf, i) & A2XX_SEQUENCE_FETCH) || fetch.op != A2XX_FETCH_VERTEX)
+            continue;
+         if (!is_listed(code, cf->address + i, &fetch))
+            return false;
+         vertex_fetches++;
+      }
+   }
+   return instrs == code->num_instrs && vertex_fetches == code->num_attribute_fetches;
+}
+
+/* The vertex shader's output lane that means the same as a fragment shader's input lane. */
+static struct v4_origin find_output(const struct gallite_program *program, struct v4_origin input)
+{
+   const struct gir_variable *wanted =
+      gir_variable_at(program->consumer, GIR_MODE_INPUT, input.value / 4);
+   const struct gir_shader *shader = program->shader;
+   for (uint32_t i = 0; wanted && i < shader->variables.count; i++) {
+      const struct gir_variable *variable = &shader->variables.items[i];
+      uint32_t offset =
+         wanted->semantic_index + (input.value / 4 - wanted->location) - variable->semantic_index;
+      if (variable->mode == GIR_MODE_OUTPUT && variable->semantic == wanted->semantic &&
+          offset < gir_type(shader, variable->type)->num_slots)
+         return (struct v4_origin){ V4_INPUT, 4 * (variable->location + offset) + input.value % 4 };
+   }
+   return (struct v4_origin){ V4_UNUSED };
+}
+
+static bool feeds_its_consumer(const struct gallite_program *program, struct gir_diag *diag)
+{
+   const struct a2xx_binary *code = program->code, *consumer = program->consumer_code;
+   for (uint32_t i = 0; consumer && i < 4 * consumer->num_parameters; i++) {
+      struct v4_origin input = consumer->parameters[i / 4].lanes[i % 4];
+      struct v4_origin wanted = input.kind == V4_INPUT ? find_output(program, input) : input;
+      const struct v4_origin *given =
+         i / 4 < code->num_parameters ? &code->parameters[i / 4].lanes[i % 4] : NULL;
+      if (!given ||
+          (wanted.kind == V4_INPUT && (given->kind != V4_INPUT || given->value != wanted.value)))
+         return gir_fail(diag, gir_place_of(program->shader, 0), GALLITE_ERROR_INTERNAL,
+                         "parameter %u is not what the fragment shader expects", i / 4);
+   }
+   return true;
+}
+
+static bool account_is_right(const struct gallite_program *program,
+                             const struct a2xx_shader *shader, struct gir_arena *arena,
+                             struct gir_diag *diag)
+{
+   const struct a2xx_binary *code = program->code;
+   struct gir_place place = gir_place_of(program->shader, 0);
+   struct a2xx_program decoded;
+   unsigned features;
+   if (!a2xx_decode_program(shader->code, arena, &decoded, diag) ||
+       !a2xx_check_proven(&decoded, shader, &features, diag))
+      return false;
+   if (features != code->features)
+      return gir_fail(diag, place, GALLITE_ERROR_INTERNAL,
+                      "the statistics name the feature '%s', which the code does not use",
+                      a2xx_feature_names[gir_first_bit(code->features & ~features)]);
+   if (code->num_constants > A2XX_CONSTANT_COUNT || code->num_parameters > A2XX_PARAMETER_COUNT ||
+       !counts_match(code, &decoded))
+      return gir_fail(diag, place, GALLITE_ERROR_INTERNAL,
+                      "the compiler's account of the code is wrong");
+   return feeds_its_consumer(program, diag);
+}
+
+struct check_machine *check_load_a2xx(const struct gallite_program *program,
+                                      struct api_bytes binary, struct gir_arena *arena,
+                                      struct gir_diag *diag)
+{
+   const struct a2xx_binary *code = program->code;
+   struct a2xx_shader shader = {
+      .code = { binary.data, binary.size / sizeof(uint32_t),
+                gir_place_of(program->shader, 0).file },
+      .stage = program->shader->stage == GIR_STAGE_VERTEX ? A2XX_STAGE_VERTEX : A2XX_STAGE_PIXEL,
+      .register_count = code->num_registers,
+      .input_count = code->num_parameters + code->reads_generated_parameter,
+      .counts_vertices = program->is_binning,
+      .features = code->features,
+   };
+   bool is_mutant = binary.data != program->binary.data;
+   if (!is_mutant && !account_is_right(program, &shader, arena, diag))
+      return NULL;
+
+   struct check_machine machine = { program, code, a2xx_model_create(&shader, arena, diag) };
+   return machine.model ? gir_memdup(arena, &machine, 1, sizeof(machine)) : NULL;
+}
