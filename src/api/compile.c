@@ -62,7 +62,7 @@ static void compile(void *data)
       return;
    program->target = request.target;
    program->is_binning = request.binning;
-   program->shader = api_read(&request, true, arena, diag, &program->consumer);
+   program->shader = api_read(&request, true, arena, diag, &program->next_stage);
    if (!program->shader || !request.target->compile(program, &request))
       return;
    if (request.warnings_as_errors && diag->log.chars.count)

@@ -139,7 +139,7 @@ static bool read_stage_by_stage(struct reading *r)
 
 struct gir_shader *api_read(const struct api_request *request, bool optimize,
                             struct gir_arena *arena, struct gir_diag *diag,
-                            struct gir_shader **consumer)
+                            struct gir_shader **next_stage)
 {
    struct input *inputs = GIR_NEW_UNSET(arena, struct input, request->num_sources);
    struct reading r = { request, optimize, arena, diag, inputs };
@@ -160,8 +160,8 @@ struct gir_shader *api_read(const struct api_request *request, bool optimize,
    for (unsigned stage = gir_bit_width(request->stages); stage-- > 0;) {
       if (!(request->stages >> stage & 1 && r.program.stages[stage]))
          continue;
-      if (consumer && stage == GIR_STAGE_VERTEX)
-         *consumer = r.program.stages[GIR_STAGE_FRAGMENT];
+      if (next_stage && stage == GIR_STAGE_VERTEX)
+         *next_stage = r.program.stages[GIR_STAGE_FRAGMENT];
       return r.program.stages[stage];
    }
    fail_stage(&r);

@@ -11,10 +11,10 @@ struct gallite_program {
    const void *code; /* the back end's own account of the binary */
    bool is_binning;
 
-   /* The fragment shader that a vertex shader was read with, or NULL. A target that lays out
-    * varyings for their reader compiles it first. */
-   struct gir_shader *consumer;
-   const void *consumer_code;
+   /* The fragment shader that a vertex shader was read with, or NULL. A target that lays varyings
+    * out for their reader compiles it first, and sets `consumer` if that succeeds. */
+   struct gir_shader *next_stage;
+   const struct gallite_program *consumer;
 };
 
 /* Runs `work` on a program's arena and in the "C" locale. False if memory ran out. */

@@ -6,33 +6,33 @@
 #include "freedreno_a2xx/isa/assembly.h"
 #include "freedreno_a2xx/isa/isa.h"
 
-/* What is wrong with the fragment shader is told when that is the one asked for. The vertex shader
- * then stands alone. */
-static const struct a2xx_binary *compile_consumer(struct gir_shader *shader, bool preamble)
+static bool compile_stage(struct gallite_program *program, const struct api_request *request)
 {
-   shader->diag = GIR_NEW(shader->arena, struct gir_diag, 1);
-   shader->diag->log.arena = shader->arena;
-   struct a2xx_binary *code = GIR_NEW(shader->arena, struct a2xx_binary, 1);
-   return a2xx_compile(shader, &(struct a2xx_options){ .preamble = preamble }, code) ? code : NULL;
-}
-
-static bool compile(struct gallite_program *program, const struct api_request *request)
-{
-   if (program->consumer && !request->binning)
-      program->consumer_code = compile_consumer(program->consumer, request->preamble);
-
-   struct a2xx_options options = {
-      .preamble = request->preamble,
-      .fragment_shader = program->consumer_code ? program->consumer : NULL,
-      .fragment_binary = program->consumer_code,
-      .binning = request->binning,
-   };
+   struct a2xx_options options = { .preamble = request->preamble, .binning = request->binning };
+   if (program->consumer) {
+      options.fragment_shader = program->consumer->shader;
+      options.fragment_binary = program->consumer->code;
+   }
    struct a2xx_binary *code = GIR_NEW(program->shader->arena, struct a2xx_binary, 1);
    if (!a2xx_compile(program->shader, &options, code))
       return false;
    program->code = code;
    program->binary = (struct api_bytes){ code->words, code->num_slots * sizeof(struct a2xx_slot) };
    return true;
+}
+
+/* What is wrong with the next stage is told when that is asked for. This one then stands alone. */
+static bool compile(struct gallite_program *program, const struct api_request *request)
+{
+   if (program->next_stage && !request->binning) {
+      struct gir_arena *arena = program->shader->arena;
+      struct gallite_program *consumer = GIR_NEW(arena, struct gallite_program, 1);
+      *consumer =
+         (struct gallite_program){ { .log.arena = arena }, program->target, program->next_stage };
+      consumer->shader->diag = &consumer->diag;
+      program->consumer = compile_stage(consumer, request) ? consumer : NULL;
+   }
+   return compile_stage(program, request);
 }
 
 static void list_statistics(const struct gallite_program *program,

@@ -92,8 +92,9 @@ static void read_outcome(const struct a2xx_binary *code, const struct check_prof
       }
       copy_lanes(&values[CHECK_POSITION], &invocation->position, 4, 0xf);
       copy_lanes(&values[CHECK_POINT_SIZE], &invocation->point_size, 1, code->writes_point_size);
-      for (uint32_t i = 0; i < code->num_parameters; i++)
-         copy_lanes(&values[CHECK_VARYINGS + 4 * i], &invocation->outputs[i], 4, 0xf);
+      for (uint32_t i = 0; CHECK_VARYINGS + 4 * i < profile->num_outputs; i++)
+         copy_lanes(&values[CHECK_VARYINGS + 4 * i], &invocation->outputs[i], 4,
+                    i < code->num_parameters ? 0xf : 0);
    }
 }
 

@@ -29,39 +29,6 @@ static bool counts_match(const struct a2xx_binary *code, const struct a2xx_progr
    return instrs == code->num_instrs && vertex_fetches == code->num_attribute_fetches;
 }
 
-/* The vertex shader's output lane that means the same as a fragment shader's input lane. */
-static struct v4_origin find_output(const struct gallite_program *program, struct v4_origin input)
-{
-   const struct gir_variable *wanted =
-      gir_variable_at(program->consumer, GIR_MODE_INPUT, input.value / 4);
-   const struct gir_shader *shader = program->shader;
-   for (uint32_t i = 0; wanted && i < shader->variables.count; i++) {
-      const struct gir_variable *variable = &shader->variables.items[i];
-      uint32_t offset =
-         wanted->semantic_index + (input.value / 4 - wanted->location) - variable->semantic_index;
-      if (variable->mode == GIR_MODE_OUTPUT && variable->semantic == wanted->semantic &&
-          offset < gir_type(shader, variable->type)->num_slots)
-         return (struct v4_origin){ V4_INPUT, 4 * (variable->location + offset) + input.value % 4 };
-   }
-   return (struct v4_origin){ V4_UNUSED };
-}
-
-static bool feeds_its_consumer(const struct gallite_program *program, struct gir_diag *diag)
-{
-   const struct a2xx_binary *code = program->code, *consumer = program->consumer_code;
-   for (uint32_t i = 0; consumer && i < 4 * consumer->num_parameters; i++) {
-      struct v4_origin input = consumer->parameters[i / 4].lanes[i % 4];
-      struct v4_origin wanted = input.kind == V4_INPUT ? find_output(program, input) : input;
-      const struct v4_origin *given =
-         i / 4 < code->num_parameters ? &code->parameters[i / 4].lanes[i % 4] : NULL;
-      if (!given ||
-          (wanted.kind == V4_INPUT && (given->kind != V4_INPUT || given->value != wanted.value)))
-         return gir_fail(diag, gir_place_of(program->shader, 0), GALLITE_ERROR_INTERNAL,
-                         "parameter %u is not what the fragment shader expects", i / 4);
-   }
-   return true;
-}
-
 static bool account_is_right(const struct gallite_program *program,
                              const struct a2xx_shader *shader, struct gir_arena *arena,
                              struct gir_diag *diag)
@@ -81,7 +48,7 @@ static bool account_is_right(const struct gallite_program *program,
        !counts_match(code, &decoded))
       return gir_fail(diag, place, GALLITE_ERROR_INTERNAL,
                       "the compiler's account of the code is wrong");
-   return feeds_its_consumer(program, diag);
+   return true;
 }
 
 struct check_machine *check_load_a2xx(const struct gallite_program *program,

@@ -33,13 +33,13 @@ static bool has_no_stray_depth(const struct check_bench *bench)
    return true;
 }
 
-/* Only the varyings in the table are compared. A fragment shader may do without some. */
+/* Only the varyings in the table are compared, so a vertex shader that stands alone must list all.
+ */
 static bool lists_its_varyings(const struct check_bench *bench)
 {
    const struct gir_shader *shader = bench->reference.shader;
    struct v4_origin lane = { V4_INPUT, bench->reference.profile.unlisted_varying };
-   return lane.value == CHECK_NO_LANE || bench->program->consumer_code ||
-          bench->program->is_binning ||
+   return lane.value == CHECK_NO_LANE || bench->program->consumer || bench->program->is_binning ||
           gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_INTERNAL,
                    "the code does not export %s", api_origin_name(shader, lane));
 }
@@ -54,8 +54,8 @@ struct check_report check_program(const struct gir_shader *reference,
    struct check_machine *machine =
       bench->gpu->load(program, program->binary, reference->arena, reference->diag);
    if (!machine || !check_driver_init(&bench->driver, program) ||
-       !check_reference_init(&bench->reference, reference, &bench->driver.interface) ||
-       !has_no_stray_depth(bench) || !lists_its_varyings(bench)) {
+       !check_reference_init(&bench->reference, reference, program) || !has_no_stray_depth(bench) ||
+       !lists_its_varyings(bench)) {
       if (machine && reference->diag->error == GALLITE_ERROR_LIMIT)
          report.verdict = CHECK_INCONCLUSIVE;
       return report;

@@ -198,11 +198,32 @@ static void list_built_ins(const struct gir_shader *shader, struct check_profile
    }
 }
 
-static void list_varyings(const struct gir_shader *shader, const struct api_interface *interface,
+/* The vertex shader's output lane that means the same as a fragment shader's input lane. */
+static struct v4_origin find_output(const struct gir_shader *vertex,
+                                    const struct gir_shader *fragment, uint32_t lane)
+{
+   const struct gir_variable *input = gir_variable_at(fragment, GIR_MODE_INPUT, lane / 4);
+   for (uint32_t i = 0; input && i < vertex->variables.count; i++) {
+      const struct gir_variable *output = &vertex->variables.items[i];
+      uint32_t offset =
+         input->semantic_index + (lane / 4 - input->location) - output->semantic_index;
+      if (output->mode == GIR_MODE_OUTPUT && output->semantic == input->semantic &&
+          offset < gir_type(vertex, output->type)->num_slots)
+         return (struct v4_origin){ V4_INPUT, 4 * (output->location + offset) + lane % 4 };
+   }
+   return (struct v4_origin){ V4_UNUSED };
+}
+
+/* Where there is a fragment shader, the table that counts is the one that it reads by. */
+static void list_varyings(const struct gir_shader *shader, const struct gallite_program *program,
                           struct check_profile *profile)
 {
-   for (unsigned i = 0; i < 4 * GIR_MIN(interface->num_varyings, CHECK_MAX_VARYINGS); i++) {
-      struct v4_origin origin = interface->varyings[i / 4].lanes[i % 4];
+   struct api_interface interface =
+      program->target->describe(program->consumer ? program->consumer : program);
+   for (unsigned i = 0; i < 4 * GIR_MIN(interface.num_varyings, CHECK_MAX_VARYINGS); i++) {
+      struct v4_origin origin = interface.varyings[i / 4].lanes[i % 4];
+      if (program->consumer && origin.kind == V4_INPUT)
+         origin = find_output(shader, program->consumer->shader, origin.value);
       profile->outputs[profile->num_outputs++] =
          (struct check_output_info){ api_origin_name(shader, origin),
                                      origin.kind == V4_INPUT ? origin.value : CHECK_NO_LANE };
@@ -234,7 +255,7 @@ static void scan(const struct gir_shader *shader, struct check_profile *profile)
 }
 
 bool check_find_profile(const struct gir_shader *shader, const struct gir_interp *interp,
-                        const struct api_interface *interface, struct check_profile *profile)
+                        const struct gallite_program *program, struct check_profile *profile)
 {
    *profile = (struct check_profile){ shader->stage == GIR_STAGE_FRAGMENT,
                                       gir_interp_num_slots(interp, GIR_MODE_UNIFORM),
@@ -251,7 +272,7 @@ bool check_find_profile(const struct gir_shader *shader, const struct gir_interp
 
    list_built_ins(shader, profile);
    if (!profile->has_pixels)
-      list_varyings(shader, interface, profile);
+      list_varyings(shader, program, profile);
    scan(copy, profile);
    find_integer_lanes(shader->arena, copy->entry->impl, profile);
    return true;

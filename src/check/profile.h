@@ -2,7 +2,7 @@
  * TGSI declares no types, so declarations would not do. */
 #pragma once
 
-#include "api/target.h"
+#include "api/program.h"
 #include "check/outcome.h"
 
 #define CHECK_NO_LANE UINT32_MAX
@@ -45,7 +45,7 @@ struct check_profile {
    for (unsigned output = 0; output < (profile)->num_outputs; output++) \
       if ((profile)->outputs[output].given)
 
-/* Leaves the shader as it is. The slot counts are the interpreter's. Of the compiled program's
- * interface, only a vertex shader's table of varyings counts. */
+/* Leaves the shader as it is. The slot counts are the interpreter's. The compiled program
+ * only says in which order a vertex shader's varyings go. */
 bool check_find_profile(const struct gir_shader *shader, const struct gir_interp *interp,
-                        const struct api_interface *interface, struct check_profile *profile);
+                        const struct gallite_program *program, struct check_profile *profile);

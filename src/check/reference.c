@@ -9,11 +9,11 @@ struct running {
 };
 
 bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader,
-                          const struct api_interface *interface)
+                          const struct gallite_program *program)
 {
    *reference = (struct check_reference){ shader, gir_interp_create(shader) };
    return reference->interp &&
-          check_find_profile(shader, reference->interp, interface, &reference->profile);
+          check_find_profile(shader, reference->interp, program, &reference->profile);
 }
 
 static float blur(const struct running *r, float value)

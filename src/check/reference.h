@@ -11,7 +11,7 @@ struct check_reference {
 };
 
 bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader,
-                          const struct api_interface *interface);
+                          const struct gallite_program *program);
 
 /* `noise` may be NULL. After more than `max_steps`, returns false and leaves all undefined. */
 bool check_reference_run(const struct check_reference *reference, const struct check_scene *scene,
