@@ -109,6 +109,9 @@ static const char *extensions_for(const struct attempt *attempt)
 {
    struct gir_text preamble = { attempt->front->arena };
    gir_text_printf(&preamble, "#extension GL_ARB_texture_rectangle : enable\n");
+   /* glslang asks for this even in vertex shaders, where texture2DLod() is part of GLSL. */
+   if (attempt->stage->stage == GIR_STAGE_VERTEX)
+      gir_text_printf(&preamble, "#extension GL_ARB_shader_texture_lod : enable\n");
    if (attempt->remedies & COMPUTED_CONSTANTS)
       gir_text_printf(&preamble, "#extension GL_ARB_shading_language_420pack : enable\n");
    return gir_text_string(&preamble);
