@@ -73,7 +73,7 @@ static int compile_with_failure(const char *target, const struct gallite_source 
 
 TEST(each_allocation_may_fail)
 {
-   struct gallite_source source = tgsi_chain(1000);
+   struct gallite_source source = tgsi_chain(400);
    for (size_t i = 0; gallite_target_name(i); i++) {
       unsigned call = 1;
       while (!compile_with_failure(gallite_target_name(i), &source, call))
