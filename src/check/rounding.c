@@ -175,6 +175,13 @@ static enum gir_op in_turns(enum gir_op op)
    return op == GIR_OP_fsin ? GIR_OP_fsin_turns : op == GIR_OP_fcos ? GIR_OP_fcos_turns : op;
 }
 
+/* Such an angle has lost its fraction, and the half turn that a range reduction adds is lost too.
+ */
+static bool is_whole_by_size(const struct check_noise *noise, float turns)
+{
+   return fabsf(turns) >= ldexpf(1, formats[noise->precision].digits - 1);
+}
+
 static void recompute(struct check_noise *noise, struct gir_float_step *step)
 {
    const struct gir_instr *instr = step->instr;
@@ -189,7 +196,8 @@ static void recompute(struct check_noise *noise, struct gir_float_step *step)
          value = is_approximate(step, lane) ? shake(noise, value, value) : check_blur(noise, value);
          lanes[i][lane] = gir_float_bits(value);
          if (isnan(value) || isnan(fit(noise, operand(step, i, lane))) ||
-             inner_step_overflows(noise, step, lane))
+             inner_step_overflows(noise, step, lane) ||
+             (op != instr->op && is_whole_by_size(noise, value)))
             mark_lane(step, lane);
       }
    }

@@ -101,6 +101,8 @@ TEST(rounding_is_no_fault)
    accepts(*state, "c = texture2D(t, v.xy + 0.0) - texture2D(t, v.xy + 0.001)",
            "c = texture2D(t, v.xy) - texture2D(t, v.xy + 0.001)");
    accepts(*state, "c = sqrt(v * 1e-30 * (u * 1e-9) * 1e9)", "c = sqrt(v * 1e-30 * u)");
+   accepts(*state, "c = cos(v * u * 1e4)",
+           "c = cos(fract(v * u * 1e4 * 0.15915494 + 0.5) * 6.2831853 - 3.1415927)");
    accepts(*state, "c = clamp(v * u, 0.0, 1.0)", "c = v * u");
 }
 
