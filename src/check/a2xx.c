@@ -31,16 +31,16 @@ static void set_up_window(struct check_a2xx_run *run)
    window[3] = 0.25f;
 }
 
-/* The signs of y and z tell the kind of primitive, which no shader may depend on. */
+/* The sign of y is set in a point, and the shader must ignore it. */
 static struct a2xx_value generated_parameter(const struct check_a2xx_run *run,
                                              const struct gir_invocation *pixel)
 {
    const float *window = run->driver_slots[A2XX_DRIVER_WINDOW];
-   unsigned primitive = run->draw->scene->textures.seed % 3;
+   bool in_point = run->draw->scene->textures.seed & 1;
    return (struct a2xx_value){ {
       copysignf(pixel->frag_coord[0] - window[0], pixel->front_face ? 1 : -1),
-      copysignf(window[1] - pixel->frag_coord[1], primitive == 1 ? -1 : 1),
-      copysignf(pixel->point_coord[0], primitive == 2 ? -1 : 1),
+      copysignf(window[1] - pixel->frag_coord[1], in_point ? -1 : 1),
+      pixel->point_coord[0],
       pixel->point_coord[1],
    } };
 }
@@ -191,6 +191,7 @@ static enum check_ending run_scene(struct check_machine *machine, const struct c
 
 const struct check_gpu check_a2xx = {
    .target = &api_target_a2xx,
+   .adds_offsets = true,
    .load = check_load_a2xx,
    .run = run_scene,
    .mutate = check_mutate_a2xx,

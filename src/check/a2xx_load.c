@@ -40,10 +40,14 @@ static bool account_is_right(const struct gallite_program *program,
    if (!a2xx_decode_program(shader->code, arena, &decoded, diag) ||
        !a2xx_check_proven(&decoded, shader, &features, diag))
       return false;
+
+   /* The static checker cannot see how far an index reaches. */
+   if (features & A2XX_FEATURE_ADDRESS_REGISTER && code->num_constants > A2XX_PROVEN_CONSTANTS)
+      features |= A2XX_FEATURE_HIGH_CONSTANTS;
    if (features != code->features)
       return gir_fail(diag, place, GALLITE_ERROR_INTERNAL,
-                      "the statistics name the feature '%s', which the code does not use",
-                      a2xx_feature_names[gir_first_bit(code->features & ~features)]);
+                      "the statistics are wrong about the feature '%s'",
+                      a2xx_feature_names[gir_first_bit(code->features ^ features)]);
    if (code->num_constants > A2XX_CONSTANT_COUNT || code->num_parameters > A2XX_PARAMETER_COUNT ||
        !counts_match(code, &decoded))
       return gir_fail(diag, place, GALLITE_ERROR_INTERNAL,

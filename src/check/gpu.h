@@ -29,6 +29,7 @@ enum check_mutation { CHECK_SWIZZLE, CHECK_OPCODE, CHECK_REGISTER, CHECK_MUTATIO
 struct check_gpu {
    const struct api_target *target;
    bool has_fp16;
+   bool adds_offsets; /* see struct check_noise */
 
    /* Loads the program's binary, or a mutant of it. NULL if the static checker refuses it. */
    struct check_machine *(*load)(const struct gallite_program *program, struct api_bytes binary,

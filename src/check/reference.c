@@ -58,6 +58,8 @@ static void sample(void *data, const struct gir_lookup *lookup, float texels[GIR
       struct gir_lookup_point point = lookup->points[pixel];
       for (unsigned i = 0; r->noise && !is_direct(r, lookup, pixel) && i < 3; i++)
          point.coord[i] = check_blur(r->noise, point.coord[i]);
+      if (r->noise && lookup->dim == GIR_DIM_CUBE)
+         check_blur_direction(r->noise, point.coord);
 
       float *texel = texels[pixel];
       check_texel(&r->scene->textures, r->profile, lookup->texture, point.coord,

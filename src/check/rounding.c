@@ -54,6 +54,13 @@ float check_blur(struct check_noise *noise, float value)
    return is_short(noise, value) ? fit(noise, value) : shake(noise, value, value);
 }
 
+void check_blur_direction(struct check_noise *noise, float direction[3])
+{
+   float major = fmaxf(fabsf(direction[0]), fmaxf(fabsf(direction[1]), fabsf(direction[2])));
+   for (unsigned i = 0; noise->adds_offsets && i < 3; i++)
+      direction[i] = shake(noise, direction[i], major);
+}
+
 static float operand(const struct gir_float_step *step, unsigned index, unsigned lane)
 {
    return (float)gir_lane_as_float(step->operands[index].lanes[lane],
@@ -187,13 +194,15 @@ static void recompute(struct check_noise *noise, struct gir_float_step *step)
    const struct gir_instr *instr = step->instr;
    enum gir_op op = in_turns(instr->op);
    float scale = op == instr->op ? 1 : (float)(0.5 / M_PI);
+   float offset = op != instr->op && noise->adds_offsets ? 0.5f : 0;
    uint64_t lanes[GIR_MAX_ALU_SRCS][GIR_MAX_COMPONENTS];
    struct gir_operand blurred[GIR_MAX_ALU_SRCS];
    for (unsigned i = 0; i < instr->num_srcs; i++) {
       blurred[i] = (struct gir_operand){ lanes[i], 32 };
       for (unsigned lane = 0; lane < step->num_lanes; lane++) {
          float value = operand(step, i, lane) * scale;
-         value = is_approximate(step, lane) ? shake(noise, value, value) : check_blur(noise, value);
+         value = is_approximate(step, lane) ? shake(noise, value, value + copysignf(offset, value))
+                                            : check_blur(noise, value);
          lanes[i][lane] = gir_float_bits(value);
          if (isnan(value) || isnan(fit(noise, operand(step, i, lane))) ||
              inner_step_overflows(noise, step, lane) ||

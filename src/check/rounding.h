@@ -14,6 +14,10 @@ struct check_noise {
     * or leave it to the host or the sampler. */
    bool every_step;
    struct check_random random;
+
+   /* The GPU adds a half to an angle in turns, and 1.5 to a place on a cube's face. Small ones are
+    * then no more precise than large ones. */
+   bool adds_offsets;
 };
 
 /* Attempts differ in their size, up to a few units in the last place. */
@@ -25,6 +29,8 @@ float check_blur(struct check_noise *noise, float value);
 
 /* Also marks what GLSL leaves undefined though C does not, such as pow(-3, 2). Shaders rely on
  * these, so a GPU may well agree with the plain run, but it need not. */
+void check_blur_direction(struct check_noise *noise, float direction[3]);
+
 void check_blur_step(struct check_noise *noise, struct gir_float_step *step);
 
 /* Marks the results that are not finite as undefined. */

@@ -70,6 +70,7 @@ static bool widen_envelope(const struct check_bench *bench, struct check_trial *
 
    struct check_noise noise =
       check_make_noise(precision, envelope->num_runs++, ~trial->scene.textures.seed);
+   noise.adds_offsets = bench->gpu->adds_offsets;
    struct check_outcome noisy;
    check_reference_run(&bench->reference, &trial->scene, &noise, bench->max_steps, &noisy);
    for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
