@@ -46,6 +46,7 @@ enum gallite_option_key {
    GALLITE_OPTION_STAGE = 1,        /* the default is the last one that the target compiles */
    GALLITE_OPTION_DEFINE = 2,       /* NAME or NAME=VALUE, for GLSL; may be repeated */
    GALLITE_OPTION_INCLUDE_PATH = 3, /* a folder, for GLSL; may be repeated */
+   GALLITE_OPTION_SETTING = 7,      /* NAME or NAME=N, one of the target's own; may be repeated */
 
    /* These ignore it. */
    GALLITE_OPTION_NO_PREAMBLE = 4, /* leave arithmetic on uniforms in the shader */

@@ -61,6 +61,7 @@ static void compile(void *data)
    if (!api_parse_request(&call->arguments, arena, diag, &request))
       return;
    program->target = request.target;
+   memcpy(program->settings, request.settings, sizeof(program->settings));
    program->is_binning = request.binning;
    program->shader = api_read(&request, true, arena, diag, &program->next_stage);
    if (!program->shader || !request.target->compile(program, &request))

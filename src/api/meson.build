@@ -10,6 +10,7 @@ library_sources += files(
   'target_a2xx.c',
   'target_ir.c',
   'target_mali400.c',
+  'target_tgsi.c',
 )
 
 # libgallite is this folder and all before it.

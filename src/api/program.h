@@ -6,7 +6,8 @@
 struct gallite_program {
    struct gir_diag diag;
    const struct api_target *target;
-   struct gir_shader *shader; /* lowered by the target */
+   uint32_t settings[API_MAX_SETTINGS]; /* in the order of the target's */
+   struct gir_shader *shader;           /* lowered by the target */
    struct api_bytes binary;
    const void *code; /* the back end's own account of the binary */
    bool is_binning;

@@ -1,5 +1,8 @@
 #include "api/request.h"
 
+#include <ctype.h>
+#include <inttypes.h>
+
 enum gir_stage api_find_stage(const char *name)
 {
    enum gir_stage stage = 0;
@@ -26,6 +29,26 @@ static bool choose_binning(struct api_request *request, struct gir_diag *diag)
    return request->stages || api_fail_argument(diag, "only a vertex shader has a binning variant");
 }
 
+bool api_apply_setting(const struct api_target *target, const char *text,
+                       uint32_t settings[API_MAX_SETTINGS])
+{
+   size_t length = strcspn(text, "=");
+   for (unsigned i = 0; target->settings && i < API_MAX_SETTINGS; i++) {
+      const struct api_setting *setting = &target->settings[i];
+      if (!setting->name || strlen(setting->name) != length ||
+          memcmp(setting->name, text, length) != 0)
+         continue;
+
+      uintmax_t value = 1;
+      char *end = (char *)text + length;
+      if (setting->has_number)
+         value = *end && isdigit((unsigned char)end[1]) ? strtoumax(end + 1, &end, 10) : 0;
+      settings[i] = (uint32_t)value;
+      return !*end && value && value <= UINT32_MAX;
+   }
+   return false;
+}
+
 static bool apply_option(struct api_request *request, struct gallite_option option,
                          struct gir_arena *arena, struct gir_diag *diag)
 {
@@ -38,6 +61,11 @@ static bool apply_option(struct api_request *request, struct gallite_option opti
    case GALLITE_OPTION_STAGE:
       if (option.value)
          return choose_stage(request, option.value, diag);
+      break;
+   case GALLITE_OPTION_SETTING:
+      if (option.value && !api_apply_setting(request->target, option.value, request->settings))
+         return api_fail_argument(diag, "%s has no setting '%s'", request->target->name,
+                                  option.value);
       break;
    default: return api_fail_argument(diag, "there is no option %d", (int)option.key);
    }

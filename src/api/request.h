@@ -17,6 +17,7 @@ struct api_request {
    size_t num_sources;
    unsigned stages; /* a bit for each enum gir_stage that will do; the last one found is taken */
    bool preamble, binning, warnings_as_errors;
+   uint32_t settings[API_MAX_SETTINGS];
    GIR_ARRAY(const char *) defines, include_paths;
 };
 
@@ -25,6 +26,10 @@ bool api_parse_request(const struct api_arguments *arguments, struct gir_arena *
 
 /* GIR_STAGE_COUNT if there is none. */
 enum gir_stage api_find_stage(const char *name);
+
+/* Sets one of `settings` from NAME or NAME=N. False if the target has no such setting. */
+bool api_apply_setting(const struct api_target *target, const char *text,
+                       uint32_t settings[API_MAX_SETTINGS]);
 
 /* Reports a fault of the call itself. Returns false. */
 #define api_fail_argument(diag, ...) \

@@ -4,7 +4,7 @@
 #include "glsl/glsl.h"
 #include "vec4/origin.h"
 
-enum { API_MAX_STATISTICS = 32, API_MAX_PORTS = 4 };
+enum { API_MAX_STATISTICS = 32, API_MAX_PORTS = 4, API_MAX_SETTINGS = 4 };
 
 struct api_bytes {
    const void *data;
@@ -52,6 +52,12 @@ static inline void api_add_port(struct api_ports *ports, bool exists, struct api
 
 struct api_request;
 
+/* A word that tells a target about its consumer. Its value is 0 unless it is given. */
+struct api_setting {
+   const char *name;
+   bool has_number; /* it is given as NAME=N, from 1; otherwise as NAME, which makes it 1 */
+};
+
 /* An assembler or a disassembler. */
 typedef bool api_translator(const struct gallite_source *source, struct gir_arena *arena,
                             struct gir_diag *diag, struct api_bytes *result);
@@ -61,6 +67,7 @@ struct api_target {
    unsigned stages;                           /* a bit for each enum gir_stage that it compiles */
    const struct gir_glsl_limits *glsl_limits; /* or NULL */
    bool has_binning;
+   const struct api_setting *settings; /* API_MAX_SETTINGS of them, named or not; or NULL */
 
    /* Lowers the program's shader, and sets its binary and code. */
    bool (*compile)(struct gallite_program *program, const struct api_request *request);
@@ -68,7 +75,8 @@ struct api_target {
    /* These run only on demand. The statistics end at the first that has no name. */
    void (*list_statistics)(const struct gallite_program *program,
                            struct api_statistic statistics[API_MAX_STATISTICS]);
-   struct api_interface (*describe)(const struct gallite_program *program); /* or NULL */
+   struct api_interface (*describe)(const struct gallite_program *program);    /* or NULL */
+   void (*print)(const struct gallite_program *program, struct gir_text *out); /* or NULL */
    api_translator *assemble, *disassemble;
 };
 

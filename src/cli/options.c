@@ -22,6 +22,9 @@ static const struct {
    { { NULL, 'D', "NAME[=VALUE]", .doc = "Define a GLSL macro" }, CLI_COMPILES },
    { { NULL, 'I', "FOLDER", .doc = "Look here for GLSL #includes" }, CLI_COMPILES },
    { { NULL, 'W', "error", .doc = "Treat warnings as errors" }, CLI_COMPILES },
+   { { NULL, 'm', "SETTING",
+       .doc = "Describe the consumer. For tgsi: only-floats, ubo-loads, virgl, max-temporaries=N" },
+     CLI_COMPILES },
    { { "no-preamble", KEY_NO_PREAMBLE, .doc = "Leave arithmetic on uniforms in the shader" },
      CLI_COMPILES },
    { { "binning", KEY_BINNING, .doc = "Compile the vertex shader's variant for the binning pass" },
@@ -52,6 +55,9 @@ static void check_choices(struct argp_state *state, const struct cli_options *op
    for (size_t i = 0; i < options->num_compile_options; i++) {
       const struct gallite_option *option = &options->compile_options[i];
       binning |= option->key == GALLITE_OPTION_BINNING;
+      if (option->key == GALLITE_OPTION_SETTING &&
+          !api_apply_setting(options->target, option->value, (uint32_t[API_MAX_SETTINGS]){ 0 }))
+         argp_error(state, "%s has no setting '%s'", options->target->name, option->value);
       if (option->key != GALLITE_OPTION_STAGE)
          continue;
       enum gir_stage stage = api_find_stage(option->value);
@@ -85,6 +91,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    case 'S': add_option(options, GALLITE_OPTION_STAGE, arg); return 0;
    case 'D': add_option(options, GALLITE_OPTION_DEFINE, arg); return 0;
    case 'I': add_option(options, GALLITE_OPTION_INCLUDE_PATH, arg); return 0;
+   case 'm': add_option(options, GALLITE_OPTION_SETTING, arg); return 0;
    case KEY_NO_PREAMBLE: add_option(options, GALLITE_OPTION_NO_PREAMBLE, NULL); return 0;
    case KEY_BINNING: add_option(options, GALLITE_OPTION_BINNING, NULL); return 0;
    case 'o': options->output = arg; return 0;

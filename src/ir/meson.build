@@ -19,6 +19,7 @@ library_sources += files(
   'intrinsic.c',
   'legacy.c',
   'live.c',
+  'passes/arrays_to_regs.c',
   'passes/cells.c',
   'passes/deref_path.c',
   'passes/flatten.c',

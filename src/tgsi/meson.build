@@ -11,4 +11,7 @@ library_sources += files(
   'scan.c',
   'texture.c',
   'translate.c',
+  'write.c',
+  'write_text.c',
+  'write_tokens.c',
 )

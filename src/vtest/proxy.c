@@ -49,6 +49,7 @@ static const char *compile(struct connection *c, const char *name, const char *t
 {
    static const struct gallite_option options[] = {
       { GALLITE_OPTION_NO_PREAMBLE }, /* nothing on this route would run one */
+      { GALLITE_OPTION_SETTING, "virgl" },
    };
    struct gallite_source source = { name, "tgsi", text, strlen(text) };
    struct gallite_program *program =

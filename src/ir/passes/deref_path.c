@@ -124,3 +124,19 @@ void gir_find_region(const struct gir_rewriter *rw, const struct gir_path *paths
       def = paths[srcs[0].def].indexed;
    }
 }
+
+struct gir_src gir_region_offset(struct gir_builder *b, const struct gir_region *region,
+                                 uint32_t *range)
+{
+   struct gir_src sum = GIR_NO_SRC;
+   *range = 1;
+   for (unsigned i = 0; i < region->num_axes; i++) {
+      const struct gir_axis *axis = &region->axes[i];
+      struct gir_src term = axis->index.bit_size == 32 ? axis->index : GIR_ALU(b, i2i, axis->index);
+      if (axis->stride > 1)
+         term = GIR_ALU(b, imul, term, gir_int_like(b, axis->stride, term));
+      sum = i ? GIR_ALU(b, iadd, sum, term) : term;
+      *range += (axis->length - 1) * axis->stride;
+   }
+   return sum;
+}

@@ -34,6 +34,10 @@ struct gir_region {
 void gir_find_region(const struct gir_rewriter *rw, const struct gir_path *paths, gir_def deref,
                      enum gir_measure measure, bool rewritten, struct gir_region *region);
 
+/* Sums the axes, and gives the least bound on the sum. GIR_NO_SRC if there are none. */
+struct gir_src gir_region_offset(struct gir_builder *b, const struct gir_region *region,
+                                 uint32_t *range);
+
 static inline bool gir_is_temporary(const struct gir_variable *variable)
 {
    return variable->mode == GIR_MODE_FUNCTION_TEMP || variable->mode == GIR_MODE_SHADER_TEMP;

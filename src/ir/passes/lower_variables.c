@@ -50,23 +50,6 @@ static struct gir_src equals(struct gir_builder *b, struct gir_src index, uint32
    return GIR_ALU(b, ieq, index, gir_int_like(b, value, index));
 }
 
-/* Sums the axes, and gives the least bound on the sum. */
-static struct gir_src linear_offset(struct gir_builder *b, const struct gir_region *region,
-                                    uint32_t *range)
-{
-   struct gir_src sum = GIR_NO_SRC;
-   *range = 1;
-   for (unsigned i = 0; i < region->num_axes; i++) {
-      const struct gir_axis *axis = &region->axes[i];
-      struct gir_src term = axis->index.bit_size == 32 ? axis->index : GIR_ALU(b, i2i, axis->index);
-      if (axis->stride > 1)
-         term = GIR_ALU(b, imul, term, gir_int_like(b, axis->stride, term));
-      sum = i ? GIR_ALU(b, iadd, sum, term) : term;
-      *range += (axis->length - 1) * axis->stride;
-   }
-   return sum;
-}
-
 /* ---- Loads ---- */
 
 static struct gir_src load_uniform(struct gir_builder *b, const struct target *target)
@@ -75,7 +58,7 @@ static struct gir_src load_uniform(struct gir_builder *b, const struct target *t
    if (!target->region.num_axes)
       return gir_build_intrinsic(b, GIR_INTRINSIC_load_uniform, 4, 32, NULL, &indices);
 
-   struct gir_src offset = linear_offset(b, &target->region, &indices.range);
+   struct gir_src offset = gir_region_offset(b, &target->region, &indices.range);
    return gir_build_intrinsic(b, GIR_INTRINSIC_load_uniform_indirect, 4, 32, &offset, &indices);
 }
 
@@ -258,7 +241,7 @@ static bool lower_tex(struct lowering *l, gir_def def)
    tex.texture = tex.sampler = variable->texture_unit + region.offset;
    tex.srcs[GIR_TEX_SRC_texture_deref] = GIR_NO_SRC;
    if (region.num_axes)
-      tex.srcs[GIR_TEX_SRC_texture_offset] = linear_offset(l->b, &region, &tex.range);
+      tex.srcs[GIR_TEX_SRC_texture_offset] = gir_region_offset(l->b, &region, &tex.range);
    l->rw->map[def] = gir_build_tex(l->b, &tex);
    return true;
 }

@@ -1,0 +1,212 @@
+/* Removes `MOV d, s` by giving the temporary s a home in the channels of d, which may be a vector
+ * being gathered, a variable or an output. A forward sweep finds where each register is touched. A
+ * backward one merges, so that d has its own home before anything moves in with it. */
+#include "nir_to_tgsi/code.h"
+
+/* Positions count instructions from 1. */
+struct span {
+   uint32_t first, last;
+};
+
+struct home {
+   /* From the forward sweep. */
+   struct span touched;
+   uint32_t last_write, num_reads;
+   uint32_t last_touch[4]; /* so far, by channel */
+   uint8_t written;
+   bool avoids_outputs;
+
+   /* Where it lives, which is at first in itself. */
+   uint32_t root;
+   ntt_channel_map map;
+   struct span window; /* when those channels are free for it */
+   uint8_t taken;      /* of a root: the channels that have an owner */
+};
+
+struct move {
+   uint32_t free_from; /* since when nothing else touches the destination; 0 if never */
+   bool outermost;     /* outside all control flow */
+};
+
+struct coalescer {
+   struct ntt_code *code;
+   struct home *homes; /* the temporaries, and then the outputs */
+   struct move *moves; /* by instruction */
+};
+
+static bool is_plain_output(const struct tgsi_operand *operand)
+{
+   return operand->file == TGSI_FILE_OUT && !tgsi_is_indirect(operand) && !operand->has_dimension;
+}
+
+/* NULL for any other register. */
+static struct home *home_of(const struct coalescer *c, const struct tgsi_operand *operand)
+{
+   if (is_plain_output(operand))
+      return &c->homes[c->code->temps.count + operand->index];
+   return ntt_is_temp(operand) ? &c->homes[operand->index] : NULL;
+}
+
+static bool is_output(const struct coalescer *c, uint32_t home)
+{
+   return home >= c->code->temps.count;
+}
+
+static bool is_rewritable(const struct coalescer *c, uint32_t home)
+{
+   return is_output(c, home) || c->code->temps.items[home].is_variable;
+}
+
+static bool is_copy(const struct coalescer *c, const struct ntt_op *op)
+{
+   const struct tgsi_operand *operands = ntt_operands(c->code, op);
+   return op->instr.opcode == TGSI_OP_MOV && op->shape == NTT_LANEWISE && !op->instr.saturate &&
+          home_of(c, &operands[0]) && ntt_is_temp(&operands[1]) && !operands[1].modifiers;
+}
+
+static void touch(struct home *home, const struct ntt_op *op, bool writes, unsigned channels,
+                  uint32_t position)
+{
+   home->touched = (struct span){ home->touched.first ? home->touched.first : position, position };
+   gir_for_each_bit (channel, channels)
+      home->last_touch[channel] = position;
+   home->num_reads += !writes;
+   if (writes) {
+      home->written |= channels;
+      home->last_write = position;
+      home->avoids_outputs |= op->avoids_outputs;
+   }
+}
+
+static void survey(struct coalescer *c)
+{
+   const struct ntt_code *code = c->code;
+   uint32_t block_start = 0, outputs_seen = 0;
+   int depth = 0;
+   for (uint32_t position = 1; position <= code->ops.count; position++) {
+      const struct ntt_op *op = &code->ops.items[position - 1];
+      const struct tgsi_operand *operands = ntt_operands(code, op);
+      if (is_copy(c, op)) {
+         uint32_t last = operands->file == TGSI_FILE_OUT ? outputs_seen : 0;
+         gir_for_each_bit (channel, operands->channels)
+            last = GIR_MAX(last, home_of(c, operands)->last_touch[channel]);
+         c->moves[position - 1] =
+            (struct move){ last || depth ? GIR_MAX(last, block_start) : 0, !depth };
+      }
+
+      for (unsigned i = 0; i < op->num_operands; i++) {
+         struct home *home = home_of(c, &operands[i]);
+         if (home)
+            touch(home, op, i < ntt_num_dsts(op), ntt_channels(code, op, i), position);
+         else if (operands[i].file == TGSI_FILE_OUT)
+            outputs_seen = position;
+      }
+
+      depth += ntt_nesting_step(op);
+      if (op->instr.opcode == TGSI_OP_EMIT || op->instr.opcode == TGSI_OP_BARRIER)
+         outputs_seen = position;
+      else if (tgsi_opcode_infos[op->instr.opcode].form == TGSI_FORM_CONTROL)
+         block_start = position;
+   }
+}
+
+/* Channels that the move leaves behind need free ones of their own. Returns 0 if there is no way.
+ */
+static ntt_channel_map place_channels(const struct coalescer *c,
+                                      const struct tgsi_operand *operands)
+{
+   const struct home *to = home_of(c, &operands[0]), *from = home_of(c, &operands[1]);
+   bool pinned = c->code->temps.items[operands[1].index].pinned;
+   unsigned map = 0, moved = 0;
+   gir_for_each_bit (channel, operands->channels) {
+      unsigned source = tgsi_swizzled(&operands[1], channel);
+      map |= ntt_map_mask(to->map, 1u << channel) << 4 * source;
+      moved |= 1u << source;
+   }
+
+   unsigned vacant = TGSI_ALL_CHANNELS & ~c->homes[to->root].taken;
+   gir_for_each_bit (channel, from->written & ~moved) {
+      unsigned choices = pinned ? vacant & 1u << channel : vacant;
+      if (!choices)
+         return 0;
+      map |= 1u << gir_first_bit(choices) << 4 * channel;
+      vacant &= ~(1u << gir_first_bit(choices));
+   }
+   return pinned && map & ~NTT_UNMOVED ? 0 : map;
+}
+
+static void try_merge(struct coalescer *c, uint32_t position)
+{
+   struct ntt_op *op = &c->code->ops.items[position - 1];
+   const struct tgsi_operand *operands = ntt_operands(c->code, op);
+   const struct move *move = &c->moves[position - 1];
+   struct home *to = home_of(c, &operands[0]), *from = home_of(c, &operands[1]);
+   uint32_t source = operands[1].index;
+   if (from->root != source || to->root == source)
+      return;
+
+   struct span window = to->window;
+   if (is_rewritable(c, to - c->homes))
+      window = (struct span){ GIR_MAX(window.first, move->free_from), position };
+   if (from->touched.first < window.first || from->touched.last > window.last)
+      return;
+
+   /* A variable must have its last value, and be alone there for as long as any loop may run. */
+   if (is_rewritable(c, source) &&
+       (!move->outermost || window.first || from->last_write > position))
+      return;
+   /* Many consumers cannot read an output. */
+   if (is_output(c, to->root) && (from->num_reads > 1 || from->avoids_outputs))
+      return;
+
+   ntt_channel_map map = place_channels(c, operands);
+   if (!map)
+      return;
+
+   from->root = to->root;
+   from->map = map;
+   from->window = window;
+   c->homes[to->root].taken |= ntt_map_mask(map, TGSI_ALL_CHANNELS);
+   if (!is_output(c, to->root))
+      c->code->temps.items[to->root].pinned |= c->code->temps.items[source].pinned;
+   ntt_remove(op);
+}
+
+static void move_in(const struct coalescer *c, const struct ntt_op *op, unsigned index)
+{
+   struct tgsi_operand *operand = &ntt_operands(c->code, op)[index];
+   if (!ntt_is_temp(operand) || c->homes[operand->index].root == (uint32_t)operand->index)
+      return;
+
+   const struct home *home = &c->homes[operand->index];
+   ntt_move_channels(c->code, op, index, home->map);
+   operand->file = is_output(c, home->root) ? TGSI_FILE_OUT : TGSI_FILE_TEMP;
+   operand->index = (int32_t)(home->root - (is_output(c, home->root) ? c->code->temps.count : 0));
+}
+
+void ntt_coalesce(struct ntt_code *code)
+{
+   struct gir_arena *arena = code->shader->arena;
+   uint32_t count = code->temps.count + code->program->file_sizes[TGSI_FILE_OUT];
+   struct coalescer c = { code, GIR_NEW(arena, struct home, count) };
+   c.moves = GIR_NEW_UNSET(arena, struct move, code->ops.count);
+   survey(&c);
+
+   for (uint32_t i = 0; i < count; i++) {
+      struct home *home = &c.homes[i];
+      home->root = i;
+      home->map = NTT_UNMOVED;
+      home->window.last = UINT32_MAX;
+      home->taken = is_rewritable(&c, i) ? TGSI_ALL_CHANNELS : home->written;
+   }
+
+   for (uint32_t position = code->ops.count; position > 0; position--) {
+      if (is_copy(&c, &code->ops.items[position - 1]))
+         try_merge(&c, position);
+   }
+
+   for (const struct ntt_op *op = code->ops.items; op < code->ops.items + code->ops.count; op++) {
+      for (unsigned i = 0; i < op->num_operands; i++)
+         move_in(&c, op, i);
+   }
+}

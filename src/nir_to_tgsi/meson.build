@@ -1,0 +1,18 @@
+library_sources += files(
+  'allocate.c',
+  'coalesce.c',
+  'code.c',
+  'compile.c',
+  'emit.c',
+  'immediates.c',
+  'interface.c',
+  'lower.c',
+  'prune.c',
+  'select.c',
+  'select_alu.c',
+  'select_intrinsic.c',
+  'select_io.c',
+  'select_memory.c',
+  'select_tex.c',
+  'values.c',
+)
