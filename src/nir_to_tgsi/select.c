@@ -111,7 +111,7 @@ static void load_reg(struct ntt_selector *s)
 static bool select_intrinsic(struct ntt_selector *s, enum gir_intrinsic op)
 {
    switch (op) {
-   case GIR_INTRINSIC_decl_reg: return declare_reg(s);
+   case GIR_INTRINSIC_decl_reg: return true;
    case GIR_INTRINSIC_load_reg:
    case GIR_INTRINSIC_load_reg_indirect:
       if (!gir_legacy_reg_access_folds(&s->legacy, s->def))
@@ -161,6 +161,12 @@ bool ntt_select(struct ntt_code *code)
    if (!ntt_declare_interface(&s))
       return false;
 
+   /* A store may fold into an instruction that comes before its register's declaration. */
+   for (s.def = 1; s.def < impl->instrs.count; s.def++) {
+      if (gir_is_intrinsic(ntt_instr(&s), GIR_INTRINSIC_decl_reg) && s.legacy.live[s.def] &&
+          !declare_reg(&s))
+         return false;
+   }
    for (s.def = 1; s.def < impl->instrs.count; s.def++) {
       if (!select_instr(&s) || code->shader->diag->error)
          return false;

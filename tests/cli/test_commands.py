@@ -161,7 +161,7 @@ class Help(CommandTest):
         for command in ("compile", "stats", "check", "asm", "disasm"):
             self.assertRegex(overview, rf"(?m)^ +{command} ")
             self.assertIn(f"Example: gallite {command} -t", self.text(command, "--help"))
-        self.assertIn("mali400, a2xx, ir", self.text("compile", "--help"))
+        self.assertIn("mali400, a2xx, tgsi, ir", self.text("compile", "--help"))
         self.assertRegex(self.text("--version"), r"^gallite \d+\.\d+\.\d+\n$")
 
 
