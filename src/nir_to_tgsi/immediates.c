@@ -2,6 +2,8 @@
  * last went, or into the newest immediate, or into a new one: each a constant amount of work. */
 #include "nir_to_tgsi/code.h"
 
+#include <math.h>
+
 struct placement {
    uint32_t index;
    ntt_channel_map map; /* 0 until it is placed */
@@ -79,6 +81,15 @@ static unsigned count_values(const struct ntt_literal *literal)
    return gir_count_bits(alone.mask);
 }
 
+/* Floats are easier to read, but virglrenderer prints them again with too few digits. */
+static enum tgsi_number_type spelling_of(const struct ntt_options *options, const uint32_t bits[4])
+{
+   bool floats = !options->virgl;
+   for (unsigned i = 0; i < 4 && !options->only_floats; i++)
+      floats &= !bits[i] || isnormal(gir_bits_float(bits[i]));
+   return floats ? TGSI_NUMBER_TYPE_FLT32 : TGSI_NUMBER_TYPE_UINT32;
+}
+
 bool ntt_pack_immediates(struct ntt_code *code)
 {
    struct gir_arena *arena = code->shader->arena;
@@ -118,8 +129,7 @@ bool ntt_pack_immediates(struct ntt_code *code)
    for (uint32_t i = 0; i < p.packed.count; i++) {
       struct tgsi_immediate *immediate = GIR_PUSH(arena, code->program->immediates);
       memcpy(immediate->bits, p.packed.items[i].bits, sizeof(immediate->bits));
-      immediate->type =
-         code->options->only_floats ? TGSI_NUMBER_TYPE_FLT32 : TGSI_NUMBER_TYPE_UINT32;
+      immediate->type = spelling_of(code->options, immediate->bits);
    }
    return true;
 }
