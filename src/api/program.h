@@ -6,8 +6,7 @@
 struct gallite_program {
    struct gir_diag diag;
    const struct api_target *target;
-   uint32_t settings[API_MAX_SETTINGS]; /* in the order of the target's */
-   struct gir_shader *shader;           /* lowered by the target */
+   struct gir_shader *shader; /* lowered by the target */
    struct api_bytes binary;
    const void *code; /* the back end's own account of the binary */
    bool is_binning;
@@ -16,6 +15,7 @@ struct gallite_program {
     * out for their reader compiles it first, and sets `consumer` if that succeeds. */
    struct gir_shader *next_stage;
    const struct gallite_program *consumer;
+   uint32_t settings[API_MAX_SETTINGS]; /* in the order of the target's */
 };
 
 /* Runs `work` on a program's arena and in the "C" locale. False if memory ran out. */
