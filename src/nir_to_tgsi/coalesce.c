@@ -15,6 +15,7 @@ struct home {
    uint32_t last_touch[4]; /* so far, by channel */
    uint8_t written;
    bool avoids_outputs;
+   bool carried; /* some channel is read before it is written */
 
    /* Where it lives, which is at first in itself. */
    uint32_t root;
@@ -24,8 +25,8 @@ struct home {
 };
 
 struct move {
-   uint32_t free_from; /* since when nothing else touches the destination; 0 if never */
-   bool outermost;     /* outside all control flow */
+   uint32_t sure_from; /* since when every path leads here, and once; 0 outside all control flow */
+   uint32_t free_from; /* since when nothing else needs the destination either */
 };
 
 struct coalescer {
@@ -71,6 +72,7 @@ static void touch(struct home *home, const struct ntt_op *op, bool writes, unsig
    gir_for_each_bit (channel, channels)
       home->last_touch[channel] = position;
    home->num_reads += !writes;
+   home->carried |= !writes && channels & ~home->written;
    if (writes) {
       home->written |= channels;
       home->last_write = position;
@@ -81,20 +83,23 @@ static void touch(struct home *home, const struct ntt_op *op, bool writes, unsig
 static void survey(struct coalescer *c)
 {
    const struct ntt_code *code = c->code;
-   uint32_t block_start = 0, outputs_seen = 0;
-   int depth = 0;
+   GIR_ARRAY(uint32_t) arms = { 0 }; /* where those around the instruction start */
+   uint32_t last_jump = 0, outputs_seen = 0;
    for (uint32_t position = 1; position <= code->ops.count; position++) {
       const struct ntt_op *op = &code->ops.items[position - 1];
       const struct tgsi_operand *operands = ntt_operands(code, op);
       if (is_copy(c, op)) {
-         uint32_t last = operands->file == TGSI_FILE_OUT ? outputs_seen : 0;
+         uint32_t sure = arms.count ? GIR_MAX(arms.items[arms.count - 1], last_jump) : 0;
+         uint32_t needed = operands->file == TGSI_FILE_OUT ? outputs_seen : 0;
          gir_for_each_bit (channel, operands->channels)
-            last = GIR_MAX(last, home_of(c, operands)->last_touch[channel]);
-         c->moves[position - 1] =
-            (struct move){ last || depth ? GIR_MAX(last, block_start) : 0, !depth };
+            needed = GIR_MAX(needed, home_of(c, operands)->last_touch[channel]);
+
+         /* A touch inside a loop is repeated until its end. */
+         needed = needed ? GIR_MAX(needed, last_jump) : 0;
+         c->moves[position - 1] = (struct move){ sure, GIR_MAX(sure, needed) };
       }
 
-      for (unsigned i = 0; i < op->num_operands; i++) {
+      for (unsigned i = op->num_operands; i-- > 0;) {
          struct home *home = home_of(c, &operands[i]);
          if (home)
             touch(home, op, i < ntt_num_dsts(op), ntt_channels(code, op, i), position);
@@ -102,11 +107,14 @@ static void survey(struct coalescer *c)
             outputs_seen = position;
       }
 
-      depth += ntt_nesting_step(op);
-      if (op->instr.opcode == TGSI_OP_EMIT || op->instr.opcode == TGSI_OP_BARRIER)
+      enum tgsi_opcode opcode = op->instr.opcode;
+      arms.count -= tgsi_closes_arm(opcode);
+      if (tgsi_opens_arm(opcode))
+         *GIR_PUSH(code->shader->arena, arms) = position;
+      if (opcode == TGSI_OP_BRK || opcode == TGSI_OP_CONT || opcode == TGSI_OP_ENDLOOP)
+         last_jump = position;
+      if (opcode == TGSI_OP_EMIT || opcode == TGSI_OP_BARRIER)
          outputs_seen = position;
-      else if (tgsi_opcode_infos[op->instr.opcode].form == TGSI_FORM_CONTROL)
-         block_start = position;
    }
 }
 
@@ -151,9 +159,9 @@ static void try_merge(struct coalescer *c, uint32_t position)
    if (from->touched.first < window.first || from->touched.last > window.last)
       return;
 
-   /* A variable must have its last value, and be alone there for as long as any loop may run. */
+   /* A variable must have its last value, and start afresh each time that the move is reached. */
    if (is_rewritable(c, source) &&
-       (!move->outermost || window.first || from->last_write > position))
+       (from->carried || from->last_write > position || from->touched.first < move->sure_from))
       return;
    /* Many consumers cannot read an output. */
    if (is_output(c, to->root) && (from->num_reads > 1 || from->avoids_outputs))

@@ -55,18 +55,6 @@ void ntt_move_channels(const struct ntt_code *code, const struct ntt_op *op, uns
    }
 }
 
-int ntt_nesting_step(const struct ntt_op *op)
-{
-   switch (op->instr.opcode) {
-   case TGSI_OP_IF:
-   case TGSI_OP_UIF:
-   case TGSI_OP_BGNLOOP: return 1;
-   case TGSI_OP_ENDIF:
-   case TGSI_OP_ENDLOOP: return -1;
-   default: return 0;
-   }
-}
-
 void ntt_declare(struct ntt_code *code, struct tgsi_declaration declaration)
 {
    struct tgsi_program *program = code->program;

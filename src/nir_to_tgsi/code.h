@@ -110,7 +110,4 @@ static inline unsigned ntt_map_mask(ntt_channel_map map, unsigned mask)
 void ntt_move_channels(const struct ntt_code *code, const struct ntt_op *op, unsigned index,
                        ntt_channel_map map);
 
-/* The change in nesting depth after an instruction: 1, 0 or -1. */
-int ntt_nesting_step(const struct ntt_op *op);
-
 void ntt_declare(struct ntt_code *code, struct tgsi_declaration declaration);

@@ -7,14 +7,15 @@
 /* No more than the branch itself; what else pays depends on the consumer. */
 enum { MAX_FLATTENED_COST = 4 };
 
-/* Consumers with only floats cannot index temporaries either. */
-static bool prepare_ir(struct gir_shader *shader, const struct ntt_options *options)
+/* Consumers with only floats are old, and may have neither loops nor arrays of temporaries. Any
+ * other knows better than we do what to unroll. */
+static bool optimize(struct gir_shader *shader, const struct ntt_options *options)
 {
-   bool floats = options->only_floats;
-   return (floats ? gir_optimize(shader) : gir_optimize_keeping_arrays(shader)) &&
-          gir_opt_flatten(shader, MAX_FLATTENED_COST) &&
-          (!floats || (gir_lower_ints_to_floats(shader) && gir_lower_bools_to_floats(shader))) &&
-          ntt_lower(shader, options) && gir_phis_to_regs(shader);
+   if (options->only_floats)
+      return gir_optimize(shader) && gir_opt_flatten(shader, MAX_FLATTENED_COST) &&
+             gir_lower_ints_to_floats(shader) && gir_lower_bools_to_floats(shader);
+   return gir_inline_functions(shader) && gir_vars_to_ssa(shader) && gir_arrays_to_regs(shader) &&
+          gir_lower_variables(shader) && gir_opt_flatten(shader, MAX_FLATTENED_COST);
 }
 
 static uint64_t rank_of(const struct tgsi_declaration *decl)
@@ -56,7 +57,8 @@ struct tgsi_program *ntt_compile(struct gir_shader *shader, const struct ntt_opt
    struct ntt_code code = { shader, options, GIR_NEW(shader->arena, struct tgsi_program, 1) };
    code.program->file = gir_place_of(shader, 0).file;
    code.program->stage = (enum tgsi_stage)shader->stage;
-   if (!prepare_ir(shader, options) || !ntt_select(&code))
+   if (!optimize(shader, options) || !ntt_lower(shader, options) || !gir_phis_to_regs(shader) ||
+       !ntt_select(&code))
       return NULL;
 
    ntt_prune(&code);

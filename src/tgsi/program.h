@@ -118,6 +118,18 @@ static inline const struct tgsi_operand *tgsi_sources(const struct tgsi_program 
    return tgsi_operands(program, instr) + tgsi_opcode_infos[instr->opcode].num_dsts;
 }
 
+/* The body of a loop counts as an arm. ELSE does both. */
+static inline bool tgsi_opens_arm(enum tgsi_opcode opcode)
+{
+   return opcode == TGSI_OP_IF || opcode == TGSI_OP_UIF || opcode == TGSI_OP_ELSE ||
+          opcode == TGSI_OP_BGNLOOP;
+}
+
+static inline bool tgsi_closes_arm(enum tgsi_opcode opcode)
+{
+   return opcode == TGSI_OP_ELSE || opcode == TGSI_OP_ENDIF || opcode == TGSI_OP_ENDLOOP;
+}
+
 static inline bool tgsi_is_indirect(const struct tgsi_operand *operand)
 {
    return operand->address.file != TGSI_FILE_NULL;

@@ -23,8 +23,7 @@ const uint32_t *tgsi_find_labels(const struct tgsi_program *program, struct gir_
 
 bool tgsi_has_label(enum tgsi_opcode opcode)
 {
-   return opcode == TGSI_OP_IF || opcode == TGSI_OP_UIF || opcode == TGSI_OP_ELSE ||
-          opcode == TGSI_OP_BGNLOOP || opcode == TGSI_OP_ENDLOOP;
+   return tgsi_opens_arm(opcode) || opcode == TGSI_OP_ENDLOOP;
 }
 
 bool tgsi_names_image(const struct tgsi_program *program, const struct tgsi_instruction *instr)

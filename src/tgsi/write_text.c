@@ -199,12 +199,12 @@ void tgsi_write_text(const struct tgsi_program *program, struct gir_text *out)
    for (uint32_t i = 0; i < program->instructions.count; i++) {
       const struct tgsi_instruction *instr = &program->instructions.items[i];
       enum tgsi_opcode opcode = instr->opcode;
-      depth -= opcode == TGSI_OP_ELSE || opcode == TGSI_OP_ENDIF || opcode == TGSI_OP_ENDLOOP;
+      depth -= tgsi_closes_arm(opcode);
       gir_text_printf(out, "%3" PRIu32 ": %*s", i, 2 * depth, "");
       put_instruction(out, program, instr);
       if (tgsi_has_label(opcode))
          gir_text_printf(out, " :%" PRIu32, labels[i]);
       put(out, "\n");
-      depth += tgsi_has_label(opcode) && opcode != TGSI_OP_ENDLOOP;
+      depth += tgsi_opens_arm(opcode);
    }
 }

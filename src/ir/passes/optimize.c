@@ -14,7 +14,7 @@ static void drop_temporaries(struct gir_shader *shader)
    shader->variables.count = kept;
 }
 
-static bool optimize(struct gir_shader *shader, bool keep_arrays)
+bool gir_optimize(struct gir_shader *shader)
 {
    const struct gir_impl *preamble = shader->preamble ? shader->preamble->impl : NULL;
    if (preamble &&
@@ -30,9 +30,6 @@ static bool optimize(struct gir_shader *shader, bool keep_arrays)
    if (has_loops && !(gir_vars_to_ssa(shader) && gir_unroll_loops(shader)))
       return false;
 
-   if (keep_arrays && !gir_arrays_to_regs(shader))
-      return false;
-
    /* An array that had to wait may hold the bound of an inner loop. */
    bool had_to_wait = has_loops && gir_impl_has(shader->entry->impl, GIR_INSTR_DEREF);
    if (!gir_lower_variables(shader) || (had_to_wait && !gir_unroll_loops(shader)))
@@ -40,14 +37,4 @@ static bool optimize(struct gir_shader *shader, bool keep_arrays)
 
    drop_temporaries(shader);
    return true;
-}
-
-bool gir_optimize(struct gir_shader *shader)
-{
-   return optimize(shader, false);
-}
-
-bool gir_optimize_keeping_arrays(struct gir_shader *shader)
-{
-   return optimize(shader, true);
 }

@@ -8,9 +8,6 @@
  * It may leave dead code, which the next rewrite drops. */
 bool gir_optimize(struct gir_shader *shader);
 
-/* The same with gir_arrays_to_regs(), for a target that can index its registers. */
-bool gir_optimize_keeping_arrays(struct gir_shader *shader);
-
 /* ---- The steps of gir_optimize(), in order ---- */
 
 /* Inlines every call, turns returns into breaks, and drops the other functions. */
@@ -23,13 +20,14 @@ bool gir_vars_to_ssa(struct gir_shader *shader);
 /* Unrolls loops whose trip count is known and small. */
 bool gir_unroll_loops(struct gir_shader *shader);
 
-/* Makes a register array of each temporary array that still has a variable index. */
-bool gir_arrays_to_regs(struct gir_shader *shader);
-
 /* Removes every deref. Uniforms and inputs are loaded by slot, and textures are named by unit. Each
  * output slot is stored once, outside all control flow. A variable index becomes
  * `load_uniform_indirect` or `texture_offset`, and anywhere else a chain of selects. */
 bool gir_lower_variables(struct gir_shader *shader);
+
+/* For a target that can index its registers, between gir_vars_to_ssa() and gir_lower_variables():
+ * makes a register array of each temporary array that has a variable index. */
+bool gir_arrays_to_regs(struct gir_shader *shader);
 
 /* ---- Optimisation ---- */
 
