@@ -1,0 +1,76 @@
+"""What the Adreno 2xx compiler promises about its code."""
+
+import unittest
+
+from backend import BackendTest
+
+
+class A2xx(BackendTest):
+    target = "a2xx"
+
+    def compiled(self, declarations, body, stage="frag"):
+        file = self.shader(declarations, body, stage)
+        return self.assembly(file), self.statistics(file)[0]
+
+    def test_a_transform_is_a_fetch_and_four_instructions(self):
+        code, statistics = self.compiled("uniform mat4 m; attribute vec4 p;",
+                                         "gl_Position = m * p;", "vert")
+        self.assertEqual(statistics["instructions"], 5, code)
+        self.assertEqual(statistics["registers"], 2, code)
+
+    def test_both_halves_write_the_export(self):
+        code, statistics = self.compiled("uniform float a; varying vec3 v;",
+                                         "gl_FragColor = vec4(-abs(v) * a, sqrt(a));")
+        self.assertEqual(statistics["instructions"], 1, code)
+
+    def test_independent_fetches_share_one_wait(self):
+        code, _ = self.compiled("uniform sampler2D t; varying vec2 a, b, c;",
+                                "gl_FragColor = texture2D(t, a) * texture2D(t, b)"
+                                " + texture2D(t, c);")
+        self.assertEqual(code.count("serialize"), 2, code)  # the first instruction has one too
+
+    def test_a_dependent_fetch_waits(self):
+        code, _ = self.compiled("uniform sampler2D t; varying vec2 a;",
+                                "gl_FragColor = texture2D(t, texture2D(t, a).xy);")
+        self.assertEqual(code.count("serialize tfetch"), 2, code)
+
+    def test_every_kind_of_lookup_in_both_stages(self):
+        samplers = ("uniform sampler1D a; uniform sampler3D b; uniform samplerCube c;"
+                    " uniform sampler2DShadow d;")
+        self.compiled(samplers + " varying vec4 v;",
+                      "gl_FragColor = texture1DProj(a, v, 1.0) + texture3D(b, v.xyz)"
+                      " + textureCube(c, v.zyx, v.w) + shadow2DProj(d, v);")
+        self.compiled(samplers + " attribute vec4 v;",
+                      "gl_Position = texture1DLod(a, v.x, 1.0) + texture3DProj(b, v)"
+                      " + textureCubeLod(c, v.zyx, v.w) + shadow2D(d, v.xyz);", "vert")
+
+    def test_system_values(self):
+        self.compiled("", "gl_FragColor = gl_FrontFacing ? gl_FragCoord * 0.01"
+                          " : vec4(gl_PointCoord, dFdy(gl_FragCoord.yx));")
+
+    def test_skinning_sets_the_address_once_a_bone(self):
+        code, _ = self.compiled("uniform mat4 bones[50]; attribute vec4 p; attribute float bone;",
+                                "gl_Position = bones[int(bone)] * p; gl_PointSize = bone;", "vert")
+        self.assertEqual(code.count("mova"), 1, code)
+        self.assertIn("address-register", code)
+        self.assertIn("high-constants", code)
+
+    def test_a_loop_too_long_unrolled_is_kept_rolled(self):
+        _, statistics = self.compiled(
+            "varying vec4 v;",
+            "vec4 x = v; for (int i = 0; i < 32; i++) x = sin(x) * cos(x.yzwx) * 0.25 + v;"
+            " gl_FragColor = x;")
+        self.assertEqual(statistics["loops"], 1)
+
+    def test_limits(self):
+        long = self.shader("varying vec4 v;",
+                           "vec4 x = v;" + "x = sin(x) + v;" * 80 + "gl_FragColor = x;")
+        self.assert_refused(long, r"instruction slots: needs \d+, the limit is 509")
+        wide = self.shader("uniform vec4 u[230]; uniform int i;", "gl_FragColor = u[i];")
+        self.assert_refused(wide, "constant vectors: needs 230, the limit is 224")
+        deep = self.shader("", "gl_FragDepth = 0.5;")
+        self.assert_refused(deep, "depth outputs.*needs 1, the limit is 0")
+
+
+if __name__ == "__main__":
+    unittest.main()
