@@ -126,6 +126,7 @@ struct v4_program {
    const struct v4_target *target;
    struct v4_block *blocks;
    uint32_t num_blocks, num_values;
+   GIR_ARRAY(const struct v4_op *) loads; /* every V4_LOAD */
    struct v4_slot *varyings;
    unsigned num_varyings;
 };

@@ -253,6 +253,7 @@ static void select_load(struct v4_selector *s, gir_def def, const struct gir_ins
    struct gir_indices indices = gir_unpack_indices(s->impl, instr);
    struct v4_operand offset = unmodified(s, v4_operand_of(s, gir_srcs(s->impl, instr)[0], 1), 1);
    struct v4_op *op = add_with_scalar(s, V4_LOAD, offset);
+   *GIR_PUSH(s->program->shader->arena, s->program->loads) = op;
    op->base = indices.base;
    op->range = indices.range;
    op->origin_kind = V4_UNIFORM + indices.convert;

@@ -7,7 +7,8 @@
 struct v4_table {
    struct gir_arena *arena;
    GIR_ARRAY(struct v4_slot) slots;
-   GIR_ARRAY(struct v4_table_array) arrays;
+   const struct v4_table_array *arrays;
+   uint32_t num_arrays;
 };
 
 /* Puts the lanes of `mask` anywhere in a slot, where they are not already. Returns how many it
@@ -15,5 +16,10 @@ struct v4_table {
 int v4_fit_origins(struct v4_slot *slot, const struct v4_slot *origins, unsigned mask,
                    struct v4_home *home);
 
-/* Finds or adds, in order, the slots that a V4_LOAD may read. Returns the first. */
-uint32_t v4_table_array(struct v4_table *table, const struct v4_op *load);
+/* Adds consecutive slots, and returns the first. */
+uint32_t v4_table_add_array(struct v4_table *table, enum v4_origin_kind kind, uint32_t base,
+                            uint32_t count);
+
+/* Adds every slot that a V4_LOAD may read, once, and then says where a load's first is. */
+void v4_table_add_loaded(struct v4_table *table, const struct v4_program *program);
+uint32_t v4_table_find_loaded(const struct v4_table *table, const struct v4_op *load);

@@ -24,3 +24,16 @@ int64_t v4_find_color_output(const struct gir_shader *shader)
    /* Hand-written IR need not declare its outputs. */
    return gir_variable_at(shader, GIR_MODE_OUTPUT, 0) ? -1 : 0;
 }
+
+bool v4_check_is_ssa(const struct gir_shader *shader)
+{
+   const struct gir_impl *impl = shader->entry->impl;
+   gir_for_each_def (def, impl) {
+      if (gir_is_intrinsic(gir_instr(impl, def), GIR_INTRINSIC_decl_reg)) {
+         return gir_fail(shader->diag, gir_place_of(shader, gir_instr(impl, def)->loc),
+                         GALLITE_ERROR_UNSUPPORTED,
+                         "this target takes IR in SSA form, without registers");
+      }
+   }
+   return true;
+}

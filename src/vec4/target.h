@@ -47,6 +47,9 @@ int64_t v4_find_output(const struct gir_shader *shader, enum gir_semantic semant
 /* That of the first colour buffer. GL drops what is written to buffers that a GPU lacks. */
 int64_t v4_find_color_output(const struct gir_shader *shader);
 
+/* Registers can come only from phis, so a shader that arrives with some is refused. */
+bool v4_check_is_ssa(const struct gir_shader *shader);
+
 /* ---- For a target's lowering pass (lower.c) ---- */
 
 /* Whether no such GPU has this instruction as it is. */

@@ -22,8 +22,7 @@ static bool prepare_ir(struct gir_shader *shader, const struct a2xx_options *opt
    const struct gir_vectorize_options joining = {
       .max_member_width = 3, .reach = 256, .selects = true, .products = true
    };
-   return (unroll ? gir_optimize(shader)
-                  : gir_inline_functions(shader) && gir_lower_variables(shader)) &&
+   return (unroll ? gir_optimize(shader) : gir_lower_variables(shader)) &&
           gir_lower_tex(shader, &sampler) && gir_opt_flatten(shader, MAX_FLATTENED_COST) &&
           gir_lower_ints_to_floats(shader) && gir_lower_bools_to_floats(shader) &&
           a2xx_lower(shader, options->binning && shader->stage == GIR_STAGE_VERTEX) &&
@@ -107,7 +106,7 @@ bool a2xx_compile(struct gir_shader *shader, const struct a2xx_options *options,
    if (uniforms > A2XX_DRIVER_UNIFORMS)
       return gir_fail_limit(shader->diag, file, "declared uniform vectors", uniforms,
                             A2XX_DRIVER_UNIFORMS);
-   if (!gir_inline_functions(shader))
+   if (!gir_inline_functions(shader) || !v4_check_is_ssa(shader))
       return false;
 
    bool has_loops = shader->entry->impl->contains & GIR_CONTAINS_LOOP;

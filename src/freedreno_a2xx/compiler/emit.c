@@ -207,6 +207,10 @@ static bool exports_first(const struct v4_target *target)
 
 void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binary)
 {
+   binary->num_registers = s->file.num_regs;
+   if (binary->num_registers > A2XX_REG_COUNT)
+      return;
+
    struct emitter e = { s,
                         binary,
                         { s->arena },
@@ -232,7 +236,6 @@ void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binar
    finish_constants(s, binary);
    binary->num_slots = a2xx_slot_count(&e.b);
    binary->num_instrs = e.b.slots.count;
-   binary->num_registers = s->file.num_regs;
    binary->discards = s->discards;
    binary->features = s->features;
    if (binary->num_slots >

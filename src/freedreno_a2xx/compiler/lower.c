@@ -180,7 +180,7 @@ static bool lower_instr(struct gir_rewriter *rw, gir_def def)
    } else if (instr->op == GIR_INTRINSIC_load_front_face) {
       rw->map[def] = front_face(rw->b);
    } else {
-      rw->map[def] = gir_pick(generated(rw->b), 0xc);
+      rw->map[def] = GIR_ALU(rw->b, fabs, gir_pick(generated(rw->b), 0xc)); /* the sign is a flag */
    }
    return true;
 }

@@ -193,7 +193,7 @@ static void place_load(struct a2xx_scheduler *s, const struct v4_op *load)
       s->address = offset;
    }
 
-   struct a2xx_operand element = { .src.index = v4_table_array(&s->constants, load) };
+   struct a2xx_operand element = { .src.index = v4_table_find_loaded(&s->constants, load) };
    for (unsigned lane = 0; lane < V4_LANES; lane++)
       element.lanes[lane] = load->fetched[lane < load->width ? lane : 0];
 
@@ -363,12 +363,10 @@ void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs,
    GIR_RESERVE(arena, s.rows, program->num_values / 2);
 
    /* The bins' constants are read by fixed numbers. */
-   if (binning) {
-      const struct v4_op bins = { .origin_kind = V4_UNIFORM,
-                                  .base = A2XX_DRIVER_UNIFORMS + A2XX_DRIVER_BINS,
-                                  .range = 2 * A2XX_BINNING_BUFFERS };
-      v4_table_array(&s.constants, gir_memdup(arena, &bins, 1, sizeof(bins)));
-   }
+   if (binning)
+      v4_table_add_array(&s.constants, V4_UNIFORM, A2XX_DRIVER_UNIFORMS + A2XX_DRIVER_BINS,
+                         2 * A2XX_BINNING_BUFFERS);
+   v4_table_add_loaded(&s.constants, program);
 
    start(&s, inputs);
    while (s.file.block < program->num_blocks) {

@@ -60,7 +60,7 @@ static void fill_pools(struct emitter *e, struct pp_instr *instr, const struct p
    if (pools->stack_slot)
       instr->uniform = pp_stack_access(pools->stack_slot);
    else if (pools->indexed)
-      instr->uniform.index = v4_table_array(&e->uniforms, bundle->indexed_load);
+      instr->uniform.index = v4_table_find_loaded(&e->uniforms, bundle->indexed_load);
    else if (pools->counts[PP_POOL_UNIFORM])
       instr->uniform.index =
          find_uniform(e, &pools->slots[PP_POOL_UNIFORM], pools->counts[PP_POOL_UNIFORM]);
@@ -189,6 +189,7 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
                         { GIR_NEW_UNSET(s->arena, struct pp_instr, most) },
                         gir_alloc(s->arena, most, sizeof(e.literals[0])),
                         { s->arena } };
+   v4_table_add_loaded(&e.uniforms, program);
    uint32_t *block_starts = GIR_NEW_UNSET(s->arena, uint32_t, program->num_blocks);
    for (uint32_t block = 0; block < program->num_blocks; block++) {
       block_starts[block] = e.instrs.count;
