@@ -22,6 +22,7 @@ struct check_noise check_make_noise(enum check_precision precision, unsigned att
                                 ldexpf(ulps[attempt % GIR_COUNT_OF(ulps)],
                                        1 - formats[precision].digits),
                                 attempt % 2,
+                                seed + attempt,
                                 { seed + attempt } };
 }
 
@@ -45,8 +46,10 @@ static float fit(const struct check_noise *noise, float value)
 
 static float shake(struct check_noise *noise, float value, float magnitude)
 {
-   return fit(noise,
-              value + magnitude * check_random_between(&noise->random, -noise->size, noise->size));
+   /* Real rounding treats equal values alike, so its errors do not average out in a loop. */
+   struct check_random by_value = { noise->seed + ((uint64_t)gir_float_bits(value) << 32) };
+   struct check_random *random = noise->every_step ? &by_value : &noise->random;
+   return fit(noise, value + magnitude * check_random_between(random, -noise->size, noise->size));
 }
 
 float check_blur(struct check_noise *noise, float value)
@@ -159,6 +162,18 @@ static unsigned lanes_behind(const struct gir_float_step *step, unsigned lane)
    return gir_op_has(step->instr->op, GIR_REDUCES) ? gir_mask(step->num_lanes) : 1u << lane;
 }
 
+/* A short result is not exact if it has swallowed a long operand, as 511 + 0.00001 does. */
+static bool has_short_operands(const struct check_noise *noise, const struct gir_float_step *step,
+                               unsigned lane)
+{
+   bool all = true;
+   for (unsigned i = 0; i < step->instr->num_srcs; i++) {
+      gir_for_each_bit (behind, lanes_behind(step, lane))
+         all &= is_short(noise, operand(step, i, behind));
+   }
+   return all;
+}
+
 static void mark_lane(struct gir_float_step *step, unsigned operand_lane)
 {
    step->undefined |= gir_op_has(step->instr->op, GIR_REDUCES) ? 1 : 1u << operand_lane;
@@ -236,7 +251,7 @@ void check_blur_step(struct check_noise *noise, struct gir_float_step *step)
          value = copysignf(2 * FLT_MIN, value);
 
       float cancelled = cancelled_terms(noise, step, lane);
-      value = cancelled || is_approximate(step, lane)
+      value = cancelled || is_approximate(step, lane) || !has_short_operands(noise, step, lane)
                  ? shake(noise, value, fabsf(value) + cancelled)
                  : check_blur(noise, value);
       step->result[lane] = gir_lane_from_float(value, instr->bit_size);

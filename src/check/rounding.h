@@ -13,6 +13,7 @@ struct check_noise {
    /* Whether each step ends in the format, inner ones too. It need not: a compiler may drop a step,
     * or leave it to the host or the sampler. */
    bool every_step;
+   uint64_t seed;
    struct check_random random;
 
    /* The GPU adds a half to an angle in turns, and 1.5 to a place on a cube's face. Small ones are

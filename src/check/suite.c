@@ -11,7 +11,7 @@ enum {
    /* Random uniforms can make a loop endless, so the limit rises only while it has to. */
    FIRST_MAX_STEPS = 1 << 15,
    LAST_MAX_STEPS = 1 << 20,
-   MAX_UNFINISHED = 16,
+   MAX_UNFINISHED = 16, /* at first, and for each trial that finishes */
 };
 
 static struct check_finding judge(struct check_suite *suite, struct check_machine *machine,
@@ -73,7 +73,7 @@ enum check_verdict check_build_suite(struct check_suite *suite, struct check_mac
    suite->bench.max_steps = FIRST_MAX_STEPS;
 
    while (suite->trials.count < MAX_TRIALS &&
-          progress.unfinished < MAX_UNFINISHED + progress.finished) {
+          progress.unfinished < MAX_UNFINISHED * (1 + progress.finished)) {
       const struct check_trial *trial = add_trial(suite, &progress, &random);
       struct check_finding finding = judge(suite, machine, suite->trials.count - 1, diag);
       if (finding.wrong) {

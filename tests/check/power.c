@@ -104,6 +104,8 @@ TEST(rounding_is_no_fault)
    accepts(*state, "c = cos(v * u * 1e4)",
            "c = cos(fract(v * u * 1e4 * 0.15915494 + 0.5) * 6.2831853 - 3.1415927)");
    accepts(*state, "c = clamp(v * u, 0.0, 1.0)", "c = v * u");
+   accepts(*state, "c = texture2D(t, floor(v.xy) + 0.00001 - 0.49999)",
+           "c = texture2D(t, floor(v.xy) - 0.49998)");
 }
 
 TEST(an_error_below_fp16_is_a_fault)
