@@ -49,11 +49,12 @@ class A2xx(BackendTest):
                           " : vec4(gl_PointCoord, dFdy(gl_FragCoord.yx));")
 
     def test_skinning_sets_the_address_once_a_bone(self):
-        code, _ = self.compiled("uniform mat4 bones[50]; attribute vec4 p; attribute float bone;",
-                                "gl_Position = bones[int(bone)] * p; gl_PointSize = bone;", "vert")
+        code, statistics = self.compiled(
+            "uniform mat4 bones[50]; attribute vec4 p; attribute float bone;",
+            "gl_Position = bones[int(bone)] * p; gl_PointSize = bone;", "vert")
         self.assertEqual(code.count("mova"), 1, code)
-        self.assertIn("address-register", code)
-        self.assertIn("high-constants", code)
+        self.assertIn("unproven-address-register", statistics)
+        self.assertIn("unproven-high-constants", statistics)
 
     def test_a_loop_too_long_unrolled_is_kept_rolled(self):
         _, statistics = self.compiled(
