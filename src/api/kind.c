@@ -2,6 +2,7 @@
 
 #include "ir/serialize/format.h"
 #include "spirv/spirv.h"
+#include "tgsi/tgsi.h"
 
 /* GLSL has one more for each stage. */
 static const struct {
@@ -71,6 +72,8 @@ static enum api_language language_of_bytes(const char *bytes, size_t size)
 {
    if (gir_is_spirv(bytes, size))
       return API_SPIRV;
+   if (tgsi_are_tokens(bytes, size))
+      return API_TGSI;
    if (size >= sizeof(uint32_t) && memcmp(bytes, &(uint32_t){ GIRB_MAGIC }, sizeof(uint32_t)) == 0)
       return API_IR_BINARY;
 

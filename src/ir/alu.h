@@ -59,7 +59,6 @@ enum gir_op_property {
    OP(fmin,        FLOAT, FLOAT, FLOAT, NONE,  NONE, GIR_COMMUTES,       fmin(a.f, b.f)) \
    OP(fmax,        FLOAT, FLOAT, FLOAT, NONE,  NONE, GIR_COMMUTES,       fmax(a.f, b.f)) \
    OP(fdot,        FLOAT, FLOAT, FLOAT, NONE,  NONE, GIR_COMMUTES | GIR_REDUCES, a.f * b.f) \
-   OP(ldexp,       FLOAT, FLOAT, INT,   NONE,  NONE, GIR_SHIFTS,         ldexp(a.f, b.i)) \
    OP(ffma,        FLOAT, FLOAT, FLOAT, FLOAT, NONE, GIR_COMMUTES,       fma(a.f, b.f, c.f)) \
    OP(flrp,        FLOAT, FLOAT, FLOAT, FLOAT, NONE, 0,                  a.f * (1 - c.f) + b.f * c.f) \
    OP(fcsel,       FLOAT, FLOAT, FLOAT, FLOAT, NONE, 0,                  a.f != 0 ? b.f : c.f) \
@@ -107,7 +106,9 @@ enum gir_op_property {
    OP(b2f,         FLOAT, BOOL,  NONE,  NONE,  NONE, GIR_CONVERTS,       a.u) \
    OP(b2i,         UINT,  BOOL,  NONE,  NONE,  NONE, GIR_CONVERTS,       a.u) \
    OP(b2mask,      UINT,  BOOL,  NONE,  NONE,  NONE, GIR_CONVERTS,       -a.u) \
-   /* A field is an offset and then a number of bits. It is undefined if it ends past bit 31. */ \
+   /* GPUs that have only floats have none of the rest. */ \
+   OP(ldexp,                    FLOAT, FLOAT, INT,   NONE, NONE, GIR_SHIFTS, \
+      ldexp(a.f, b.i)) \
    OP(imul_high,                INT,   INT,   INT,   NONE, NONE, GIR_COMMUTES | GIR_ON_WORDS, \
       a.i * b.i >> 32) \
    OP(umul_high,                UINT,  UINT,  UINT,  NONE, NONE, GIR_COMMUTES | GIR_ON_WORDS, \
@@ -122,6 +123,7 @@ enum gir_op_property {
       highest_one(a.u)) \
    OP(ifind_msb,                INT,   INT,   NONE,  NONE, NONE, GIR_ON_WORDS, \
       highest_one(a.i < 0 ? ~a.u : a.u)) \
+   /* A field is an offset and then a number of bits. It is undefined if it ends past bit 31. */ \
    OP(ibitfield_extract,        INT,   INT,   UINT,  UINT, NONE, GIR_ON_WORDS, \
       signed_field(a.u, b.u, c.u)) \
    OP(ubitfield_extract,        UINT,  UINT,  UINT,  UINT, NONE, GIR_ON_WORDS, \
@@ -148,6 +150,8 @@ enum gir_op {
 #undef AS_ENUM
       GIR_OP_COUNT
 };
+
+#define GIR_FIRST_MODERN_OP GIR_OP_ldexp
 
 enum { GIR_MAX_ALU_SRCS = 4 };
 

@@ -100,6 +100,8 @@ enum gir_content {
    GIR_CONTAINS_LOOP = 1 << GIR_INSTR_TYPE_COUNT,
    GIR_CONTAINS_INTEGERS = GIR_CONTAINS_LOOP << 1, /* an opcode on more than 1 bit; an offset */
    GIR_CONTAINS_BOOLEANS = GIR_CONTAINS_LOOP << 2, /* a def of 1 bit */
+   GIR_CONTAINS_PINNED_OUTPUTS = GIR_CONTAINS_LOOP << 3, /* see GIR_PINS_OUTPUTS */
+   GIR_CONTAINS_MODERN = GIR_CONTAINS_LOOP << 4, /* an opcode that no GPU with only floats has */
 };
 
 struct gir_impl {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/intrinsic.h"
+#include "ir/tex.h"
 
 static GIR_ALWAYS_INLINE uint32_t gir_content_inline(const struct gir_instr *instr,
                                                      const struct gir_src *srcs)
@@ -12,10 +13,17 @@ static GIR_ALWAYS_INLINE uint32_t gir_content_inline(const struct gir_instr *ins
       content |= GIR_CONTAINS_BOOLEANS;
    if (instr->type == GIR_INSTR_ALU && gir_op_infos[instr->op].uses_integers &&
        (instr->bit_size > 1 || (instr->num_srcs && srcs[0].bit_size > 1)))
-      content |= GIR_CONTAINS_INTEGERS;
+      content |=
+         GIR_CONTAINS_INTEGERS | (instr->op >= GIR_FIRST_MODERN_OP ? GIR_CONTAINS_MODERN : 0);
    if (gir_is_intrinsic(instr, GIR_INTRINSIC_load_uniform_indirect) ||
        (instr->type == GIR_INSTR_TEX && instr->num_srcs > 1))
       content |= GIR_CONTAINS_INTEGERS;
+   if (instr->type == GIR_INSTR_TEX && instr->op >= GIR_TEX_tg4)
+      content |= GIR_CONTAINS_MODERN;
+   if (instr->type == GIR_INSTR_INTRINSIC && instr->op >= GIR_FIRST_MODERN_INTRINSIC) {
+      bool pins = gir_intrinsic_infos[instr->op].properties & GIR_PINS_OUTPUTS;
+      content |= GIR_CONTAINS_MODERN | (pins ? GIR_CONTAINS_PINNED_OUTPUTS : 0);
+   }
    if (gir_is_cf(instr, GIR_CF_ENDLOOP))
       content |= GIR_CONTAINS_LOOP;
    return content;

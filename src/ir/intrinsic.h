@@ -94,6 +94,8 @@ enum gir_intrinsic {
       GIR_INTRINSIC_COUNT
 };
 
+#define GIR_FIRST_MODERN_INTRINSIC GIR_INTRINSIC_load_input_indirect
+
 enum { GIR_MAX_INTRINSIC_SRCS = 5, GIR_MAX_STREAMS = 4 };
 
 struct gir_intrinsic_info {

@@ -21,6 +21,23 @@
    OP(load_uniform_indirect,    '4', "o",     GIR_PURE,       GIR_AT(I) | I(convert)) \
    OP(load_preamble,            '4', "",      GIR_PURE,       I(base)) \
    OP(store_preamble,           '-', "s",     GIR_EFFECT,     I(base) | I(write_mask)) \
+   /* System values. */ \
+   OP(load_frag_coord,          '4', "",      GIR_INPUT,      0) /* x, y, depth, 1/w */ \
+   OP(load_window_position,     '4', "",      GIR_INPUT,      0) /* the same, with w itself */ \
+   OP(load_front_face,          'b', "",      GIR_INPUT,      0) /* or 1.0 or 0.0, at 32 bits */ \
+   OP(load_point_coord,         '2', "",      GIR_INPUT,      0) \
+   OP(load_vertex_id,           '1', "",      GIR_INPUT,      0) \
+   OP(load_instance_id,         '1', "",      GIR_INPUT,      0) \
+   /* These end the invocation, but are no jumps: the block goes on. */ \
+   OP(discard,                  '-', "",      GIR_EFFECT,     0) \
+   OP(discard_if,               '-', "b",     GIR_EFFECT,     0) \
+   /* Registers. The sources are the declaration, any value, and any offset. */ \
+   OP(decl_reg,                 '1', "",      GIR_READ,       I(num_components) | I(bit_size) | I(num_array_elems)) \
+   OP(load_reg,                 '?', "?",     GIR_READ,       I(base)) \
+   OP(load_reg_indirect,        '?', "?o",    GIR_READ,       I(base)) \
+   OP(store_reg,                '-', "??",    GIR_EFFECT,     I(base) | I(write_mask)) \
+   OP(store_reg_indirect,       '-', "??o",   GIR_EFFECT,     I(base) | I(write_mask)) \
+   /* GPUs that have only floats have none of the rest. First, more inputs and outputs. */ \
    OP(load_input_indirect,      '4', "o",     GIR_INPUT,      GIR_AT(I)) \
    OP(load_per_vertex_input,    '4', "1o",    GIR_INPUT,      GIR_AT(I)) /* vertex */ \
    OP(load_input_at_centroid,   '4', "o",     GIR_INPUT,      GIR_AT(I)) \
@@ -31,13 +48,7 @@
    OP(load_output,              '4', "o",     GIR_OUT_READ,   GIR_AT(I)) \
    OP(load_per_vertex_output,   '4', "1o",    GIR_OUT_READ,   GIR_AT(I)) /* vertex */ \
    OP(load_framebuffer,         '4', "",      GIR_INPUT,      I(base)) /* the colour under an output */ \
-   /* System values. */ \
-   OP(load_frag_coord,          '4', "",      GIR_INPUT,      0) /* x, y, depth, 1/w */ \
-   OP(load_window_position,     '4', "",      GIR_INPUT,      0) /* the same, with w itself */ \
-   OP(load_front_face,          'b', "",      GIR_INPUT,      0) /* or 1.0 or 0.0, at 32 bits */ \
-   OP(load_point_coord,         '2', "",      GIR_INPUT,      0) \
-   OP(load_vertex_id,           '1', "",      GIR_INPUT,      0) \
-   OP(load_instance_id,         '1', "",      GIR_INPUT,      0) \
+   /* More system values. */ \
    OP(load_vertex_id_zero_base, '1', "",      GIR_INPUT,      0) \
    OP(load_base_vertex,         '1', "",      GIR_INPUT,      0) \
    OP(load_base_instance,       '1', "",      GIR_INPUT,      0) \
@@ -64,10 +75,8 @@
    OP(load_subgroup_gt_mask,    '2', "",      GIR_INPUT,      0) \
    OP(load_subgroup_le_mask,    '2', "",      GIR_INPUT,      0) \
    OP(load_subgroup_lt_mask,    '2', "",      GIR_INPUT,      0) \
-   /* `discard` ends the invocation, but is no jump: its block goes on. `demote` makes it a helper. */ \
-   OP(discard,                  '-', "",      GIR_EFFECT,     0) \
-   OP(discard_if,               '-', "b",     GIR_EFFECT,     0) \
-   OP(demote,                   '-', "",      GIR_EFFECT,     0) \
+   /* The invocation as a whole. */ \
+   OP(demote,                   '-', "",      GIR_EFFECT,     0) /* it goes on, as a helper */ \
    OP(is_helper_invocation,     'b', "",      GIR_READ,       0) \
    OP(emit_vertex,              '-', "",      GIR_OUT_EFFECT, I(stream)) /* leaves the outputs undefined */ \
    OP(end_primitive,            '-', "",      GIR_EFFECT,     I(stream)) \
@@ -104,11 +113,5 @@
    OP(image_atomic,             '1', "n11o",  GIR_ATOMIC,     GIR_IMAGE_AT(I) | I(atomic_op)) \
    OP(image_atomic_swap,        '1', "n111o", GIR_ATOMIC,     GIR_IMAGE_AT(I)) \
    OP(image_size,               '3', "o",     GIR_PURE,       GIR_IMAGE_AT(I)) /* and then the layers */ \
-   OP(image_samples,            '1', "o",     GIR_PURE,       GIR_IMAGE_AT(I)) \
-   /* Registers. The sources are the declaration, any value, and any offset. */ \
-   OP(decl_reg,                 '1', "",      GIR_READ,       I(num_components) | I(bit_size) | I(num_array_elems)) \
-   OP(load_reg,                 '?', "?",     GIR_READ,       I(base)) \
-   OP(load_reg_indirect,        '?', "?o",    GIR_READ,       I(base)) \
-   OP(store_reg,                '-', "??",    GIR_EFFECT,     I(base) | I(write_mask)) \
-   OP(store_reg_indirect,       '-', "??o",   GIR_EFFECT,     I(base) | I(write_mask))
+   OP(image_samples,            '1', "o",     GIR_PURE,       GIR_IMAGE_AT(I))
 /* clang-format on */

@@ -37,7 +37,7 @@ inline unsigned gir_src_lanes_needed(const struct gir_impl *impl, const struct g
    /* A masked store has one source of several lanes: its value. */
    unsigned width = gir_srcs(impl, instr)[index].num_components;
    if (width > 1 && instr->type == GIR_INSTR_INTRINSIC &&
-       gir_intrinsic_infos[instr->op].indices >> GIR_INDEX_write_mask & 1)
+       gir_has_index(instr->op, GIR_INDEX_write_mask))
       return gir_index(impl, instr, GIR_INDEX_write_mask);
    return gir_mask(width);
 }

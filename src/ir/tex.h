@@ -29,7 +29,7 @@ enum gir_tex_dim {
    GIR_DIM_2D,
    GIR_DIM_3D,
    GIR_DIM_CUBE,
-   GIR_DIM_RECT,
+   GIR_DIM_RECT, /* from here on there are no levels */
    GIR_DIM_BUFFER,
    GIR_DIM_MS, /* 2D, with samples */
    GIR_DIM_COUNT

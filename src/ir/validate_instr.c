@@ -90,6 +90,7 @@ static bool check_deref(const struct gir_validator *v)
    if (op == GIR_DEREF_VAR) {
       const struct gir_variable *variables = v->shader->variables.items;
       return GIR_RULE(v, index < v->shader->variables.count, "there is no such variable") &&
+             GIR_RULE(v, !variables[index].per_vertex, "only intrinsics can name a vertex") &&
              GIR_RULE(v, variables[index].type == type && variables[index].mode == mode,
                       "a deref must have its variable's type and mode");
    }

@@ -52,13 +52,27 @@ static struct gir_src without_byte_offset(struct gir_builder *b, struct gir_src 
    return index.num_components ? index : address;
 }
 
+static struct gir_src add_address(struct tgsi_translator *t, struct tgsi_address address,
+                                  bool counts_slots, int32_t addend)
+{
+   if (address.file == TGSI_FILE_NULL)
+      return gir_imm_int(&t->b, addend);
+
+   struct tgsi_operand holder = { address.index, address.channel, address.file };
+   struct gir_src value = tgsi_read_source(t, &holder, 0x1, GIR_INT);
+   if (t->b.optimize && counts_slots)
+      value = without_byte_offset(&t->b, value);
+   return addend ? GIR_ALU(&t->b, iadd, value, gir_imm_int(&t->b, addend)) : value;
+}
+
 struct gir_src tgsi_read_address(struct tgsi_translator *t, const struct tgsi_operand *operand,
                                  int32_t addend)
 {
-   struct tgsi_operand holder = { operand->address.index, operand->address.channel,
-                                  operand->address.file };
-   struct gir_src address = tgsi_read_source(t, &holder, 0x1, GIR_INT);
-   if (t->b.optimize && operand->file == TGSI_FILE_CONST)
-      address = without_byte_offset(&t->b, address);
-   return addend ? GIR_ALU(&t->b, iadd, address, gir_imm_int(&t->b, addend)) : address;
+   return add_address(t, operand->address, operand->file == TGSI_FILE_CONST, addend);
+}
+
+struct gir_src tgsi_read_dimension(struct tgsi_translator *t, const struct tgsi_operand *operand,
+                                   int32_t addend)
+{
+   return add_address(t, operand->dimension_address, false, addend);
 }

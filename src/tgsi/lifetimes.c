@@ -54,10 +54,12 @@ static unsigned channels_used(const struct tgsi_program *program,
    case TGSI_FORM_PACK:
    case TGSI_FORM_DOT2: return 0x3;
    case TGSI_FORM_DOT3: return 0x7;
-   case TGSI_FORM_DOT4:
-   case TGSI_FORM_TEXTURE:
-   case TGSI_FORM_DISCARD: return TGSI_ALL_CHANNELS;
-   default: return tgsi_operands(program, instr)->channels;
+   case TGSI_FORM_LANEWISE:
+   case TGSI_FORM_BITWISE:
+   case TGSI_FORM_SET:
+   case TGSI_FORM_COPY:
+   case TGSI_FORM_COMPOUND: return tgsi_operands(program, instr)->channels;
+   default: return TGSI_ALL_CHANNELS;
    }
 }
 
@@ -90,6 +92,19 @@ static inline void note_read(struct sweep *sweep, enum tgsi_file file, uint32_t 
    sweep->result.last_use[reg] = GIR_MAX(sweep->result.last_use[reg], sweep->place);
    unsigned used = instr ? channels_used(sweep->program, instr) : TGSI_ALL_CHANNELS;
    read_in_loops(sweep, reg, gir_components_read((struct gir_src){ .swizzle = swizzle }, used));
+}
+
+static void note_address(struct sweep *sweep, struct tgsi_address address)
+{
+   note_read(sweep, address.file, address.index, address.channel * 0x1111, NULL);
+}
+
+static bool writes_register(const struct tgsi_program *program,
+                            const struct tgsi_instruction *instr)
+{
+   const struct tgsi_operand *dst = tgsi_operands(program, instr);
+   return tgsi_opcode_infos[instr->opcode].num_dsts && tgsi_is_writable(dst->file) &&
+          !tgsi_is_indirect(dst);
 }
 
 static void note_write(struct sweep *sweep, const struct tgsi_operand *dst)
@@ -139,14 +154,15 @@ static void visit(struct sweep *sweep, const struct tgsi_instruction *instr)
    const struct tgsi_operand *operands = tgsi_operands(sweep->program, instr);
    unsigned count = info->num_dsts + info->num_srcs + instr->num_offsets;
    for (unsigned i = 0; i < count; i++) {
-      const struct tgsi_address *address = &operands[i].address;
+      if (operands[i].has_dimension)
+         note_address(sweep, operands[i].dimension_address);
       if (tgsi_is_indirect(&operands[i]))
-         note_read(sweep, address->file, address->index, address->channel * 0x1111, NULL);
+         note_address(sweep, operands[i].address);
       else if (i >= info->num_dsts)
          note_read(sweep, operands[i].file, operands[i].index, operands[i].channels, instr);
    }
 
-   if (info->num_dsts && !tgsi_is_indirect(operands))
+   if (writes_register(sweep->program, instr))
       note_write(sweep, operands);
    else
       follow_control_flow(sweep, instr->opcode);
@@ -194,7 +210,7 @@ static void find_carried(struct sweep *sweep, struct tgsi_loop *loop)
    for (uint32_t place = loop->start; place < loop->end; place++) {
       const struct tgsi_instruction *instr = &sweep->program->instructions.items[place];
       const struct tgsi_operand *dst = tgsi_operands(sweep->program, instr);
-      if (!tgsi_opcode_infos[instr->opcode].num_dsts || tgsi_is_indirect(dst))
+      if (!writes_register(sweep->program, instr))
          continue;
 
       uint32_t reg = sweep->numbering->first[dst->file] + dst->index;
@@ -218,7 +234,7 @@ struct tgsi_lifetimes tgsi_find_lifetimes(struct gir_arena *arena,
    struct sweep sweep = {
       arena, program, numbering, { GIR_NEW(arena, uint32_t, numbering->count) }
    };
-   if (!program->has_loops) {
+   if (!program->has_loops && !program->indexes_dimensions) {
       find_last_mentions(&sweep);
       return sweep.result;
    }

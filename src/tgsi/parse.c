@@ -1,53 +1,5 @@
-/* Parses TGSI text: the stage, the order of items, opcodes and the nesting of control flow. */
+/* Parses TGSI text: the stage, the order of items, and opcodes. */
 #include "tgsi/parser.h"
-
-static bool open_block(struct tgsi_parser *p, const struct tgsi_instruction *instr)
-{
-   if (p->open.count == GIR_MAX_NESTING)
-      return gir_fail_limit(p->scanner.diag, tgsi_place(p->program, instr->position),
-                            "nested control flow", GIR_MAX_NESTING + 1, GIR_MAX_NESTING);
-
-   bool is_loop = instr->opcode == TGSI_OP_BGNLOOP;
-   *GIR_PUSH(p->arena, p->open) = is_loop ? TGSI_OP_BGNLOOP : TGSI_OP_IF;
-   p->open_loops += is_loop;
-   p->program->has_loops |= is_loop;
-   p->program->has_ifs |= !is_loop;
-   return true;
-}
-
-static bool check_nesting(struct tgsi_parser *p, const struct tgsi_instruction *instr)
-{
-   enum tgsi_opcode innermost = p->open.count ? p->open.items[p->open.count - 1] : TGSI_OP_END;
-   const char *problem = NULL;
-
-   switch (instr->opcode) {
-   case TGSI_OP_ELSE:
-      if (innermost == TGSI_OP_IF)
-         p->open.items[p->open.count - 1] = TGSI_OP_ELSE;
-      else
-         problem = "ELSE without IF";
-      break;
-   case TGSI_OP_ENDIF:
-      problem = innermost == TGSI_OP_IF || innermost == TGSI_OP_ELSE ? NULL : "ENDIF without IF";
-      p->open.count--;
-      break;
-   case TGSI_OP_ENDLOOP:
-      problem = innermost == TGSI_OP_BGNLOOP ? NULL : "ENDLOOP without BGNLOOP";
-      p->open.count--;
-      p->open_loops--;
-      break;
-   case TGSI_OP_BRK: problem = p->open_loops ? NULL : "BRK outside a loop"; break;
-   case TGSI_OP_CONT: problem = p->open_loops ? NULL : "CONT outside a loop"; break;
-   case TGSI_OP_END:
-      p->ended = true;
-      if (p->open.count)
-         problem = innermost == TGSI_OP_BGNLOOP ? "END before ENDLOOP" : "END before ENDIF";
-      break;
-   default: return open_block(p, instr);
-   }
-   return !problem || gir_fail(p->scanner.diag, tgsi_place(p->program, instr->position),
-                               GALLITE_ERROR_INVALID, "%s", problem);
-}
 
 static bool parse_opcode(struct tgsi_parser *p, struct tgsi_word word,
                          struct tgsi_instruction *instr)
@@ -62,7 +14,7 @@ static bool parse_opcode(struct tgsi_parser *p, struct tgsi_word word,
    int opcode = tgsi_find_name(&tgsi_opcode_names, &bare);
    if (opcode < 0)
       return tgsi_fail_unknown(s, tgsi_opcode_names.what, &word);
-   if (opcode >= TGSI_OP_COUNT || opcode >= TGSI_OP_TXF)
+   if (opcode >= TGSI_OP_COUNT)
       return tgsi_fail_at(s, word.chars, GALLITE_ERROR_UNSUPPORTED,
                           "the opcode %s is not supported", tgsi_opcode_names.names[opcode]);
    instr->opcode = opcode;
@@ -72,17 +24,16 @@ static bool parse_opcode(struct tgsi_parser *p, struct tgsi_word word,
 static bool parse_instruction(struct tgsi_parser *p, struct tgsi_word opcode)
 {
    struct tgsi_scanner *s = &p->scanner;
-   struct tgsi_instruction *instr = GIR_PUSH(p->arena, p->program->instructions);
-   *instr =
-      (struct tgsi_instruction){ tgsi_position_of(s, opcode.chars), p->program->operands.count };
+   struct tgsi_instruction *instr = GIR_PUSH(p->rules.arena, p->rules.program->instructions);
+   *instr = (struct tgsi_instruction){ tgsi_position_of(s, opcode.chars),
+                                       p->rules.program->operands.count };
    if (!parse_opcode(p, opcode, instr) || !tgsi_parse_operands(p, instr))
       return false;
    if (tgsi_opcode_infos[instr->opcode].form != TGSI_FORM_CONTROL)
       return true;
 
-   /* Labels can be stale, so blocks are matched by nesting alone. */
    uint32_t label;
-   return check_nesting(p, instr) &&
+   return tgsi_check_nesting(&p->rules, instr) &&
           (!tgsi_accept(s, ':') || tgsi_read_uint(s, UINT32_MAX, &label));
 }
 
@@ -115,26 +66,11 @@ static bool parse_item(struct tgsi_parser *p)
       if (TGSI_WORD_IS(&word, "IMM"))
          return tgsi_parse_immediate(p);
       if (TGSI_WORD_IS(&word, "PROPERTY"))
-         return tgsi_parse_property(p);
+         return tgsi_parse_property(p, word.chars);
       if (s->at == s->end && !word.length)
          return tgsi_fail_expected(s, "END");
    }
    return parse_instruction(p, word);
-}
-
-static bool parse_stage(struct tgsi_parser *p)
-{
-   struct tgsi_scanner *s = &p->scanner;
-   tgsi_peek(s);
-   const char *start = s->at;
-   uint8_t stage;
-   if (!tgsi_read_name(s, &tgsi_stage_names, &stage))
-      return false;
-
-   p->program->stage = stage;
-   return stage == TGSI_STAGE_VERT || stage == TGSI_STAGE_FRAG ||
-          tgsi_fail_at(s, start, GALLITE_ERROR_UNSUPPORTED, "the stage %s is not supported",
-                       tgsi_stage_names.names[stage]);
 }
 
 struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, const char *file,
@@ -147,10 +83,14 @@ struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, 
    GIR_RESERVE(arena, program->instructions, length / TYPICAL_LINE + 1);
    GIR_RESERVE(arena, program->operands, length / TYPICAL_OPERAND + 1);
 
-   struct tgsi_parser p = { tgsi_scanner_create(arena, diag, file, text, length), arena, program };
-   if (!parse_stage(&p))
+   struct tgsi_parser p = { tgsi_scanner_create(arena, diag, file, text, length),
+                            { arena, diag, program } };
+   uint8_t stage;
+   if (!tgsi_read_name(&p.scanner, &tgsi_stage_names, &stage))
       return NULL;
-   while (!p.ended) {
+
+   program->stage = stage;
+   while (!p.rules.ended) {
       if (!parse_item(&p))
          return NULL;
    }

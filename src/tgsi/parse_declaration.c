@@ -3,20 +3,21 @@
 
 #include <inttypes.h>
 
-bool tgsi_parse_property(struct tgsi_parser *p)
+bool tgsi_parse_property(struct tgsi_parser *p, const char *start)
 {
    struct tgsi_scanner *s = &p->scanner;
+   struct tgsi_position position = tgsi_position_of(s, start);
    uint8_t property, named;
+   uint32_t number;
    if (!tgsi_read_name(s, &tgsi_property_names, &property))
       return false;
 
    const struct tgsi_vocabulary *values = tgsi_property_values(property);
    if (tgsi_is_digit(tgsi_peek(s)) || !values)
-      return tgsi_read_uint(s, UINT32_MAX, &p->program->properties[property]);
-   if (!tgsi_read_name(s, values, &named))
-      return false;
-   p->program->properties[property] = named;
-   return true;
+      return tgsi_read_uint(s, UINT32_MAX, &number) &&
+             tgsi_set_property(&p->rules, position, property, number);
+   return tgsi_read_name(s, values, &named) &&
+          tgsi_set_property(&p->rules, position, property, named);
 }
 
 static bool read_index(struct tgsi_scanner *s, uint32_t limit, char closer, uint16_t *index)
@@ -30,9 +31,8 @@ static bool read_index(struct tgsi_scanner *s, uint32_t limit, char closer, uint
 
 static bool parse_range(struct tgsi_scanner *s, struct tgsi_declaration *decl)
 {
-   uint32_t limit = TGSI_BOUND_FILES >> decl->file & 1 ? TGSI_MAX_BINDINGS - 1 : TGSI_MAX_INDEX;
    uint32_t first;
-   if (!tgsi_expect(s, '[') || !tgsi_read_uint(s, limit, &first))
+   if (!tgsi_expect(s, '[') || !tgsi_read_uint(s, TGSI_MAX_INDEX, &first))
       return false;
 
    decl->first = decl->last = first;
@@ -40,28 +40,24 @@ static bool parse_range(struct tgsi_scanner *s, struct tgsi_declaration *decl)
       return tgsi_expect(s, ']');
 
    const char *start = s->at + 1;
-   return tgsi_expect(s, '.') && read_index(s, limit, ']', &decl->last) &&
+   return tgsi_expect(s, '.') && read_index(s, TGSI_MAX_INDEX, ']', &decl->last) &&
           (decl->first <= decl->last ||
            tgsi_fail_at(s, start, GALLITE_ERROR_INVALID, "this range ends before it starts"));
 }
 
 static bool parse_registers(struct tgsi_scanner *s, struct tgsi_declaration *decl)
 {
-   enum { DECLARABLE = (TGSI_READABLE_FILES | TGSI_BOUND_FILES) & ~(1 << TGSI_FILE_IMM) };
-   tgsi_peek(s);
-   const char *start = s->at;
    if (!tgsi_read_name(s, &tgsi_file_names, &decl->file))
       return false;
-   if (!(DECLARABLE >> decl->file & 1))
-      return tgsi_fail_at(s, start, GALLITE_ERROR_UNSUPPORTED, "declaring %s is not supported",
-                          tgsi_file_names.names[decl->file]);
+
+   /* The stage and the semantic say whether there are vertices, and how many. */
+   if (TGSI_VERTEX_FILES >> decl->file & 1 && memcmp(s->at, "[]", 2) == 0)
+      s->at += 2;
    if (!parse_range(s, decl))
       return false;
 
-   if (decl->file == TGSI_FILE_CONST && *s->at == '[') {
-      if (decl->last)
-         return tgsi_fail_at(s, start, GALLITE_ERROR_UNSUPPORTED,
-                             "constant buffers other than 0 are not supported");
+   if (*s->at == '[' && TGSI_2D_FILES >> decl->file & 1 && decl->first == decl->last) {
+      decl->buffer = TGSI_BUFFERED_FILES >> decl->file & 1 ? decl->first : 0;
       if (!parse_range(s, decl))
          return false;
    }
@@ -93,79 +89,91 @@ static bool find_attribute(const struct tgsi_vocabulary *vocabulary, const struc
    return found >= 0;
 }
 
+static bool parse_streams(struct tgsi_scanner *s, struct tgsi_declaration *decl)
+{
+   bool ok = tgsi_expect(s, '(');
+   for (unsigned channel = 0; ok && channel < 4; channel++) {
+      uint16_t stream = 0;
+      ok = read_index(s, 3, channel < 3 ? ',' : ')', &stream);
+      decl->streams |= stream << 2 * channel;
+   }
+   return ok;
+}
+
 /* COLOR is both a semantic and an interpolation mode, and the semantic comes first. */
-static bool parse_attributes(struct tgsi_scanner *s, struct tgsi_declaration *decl)
+static bool parse_varying_attribute(struct tgsi_scanner *s, const struct tgsi_word *word,
+                                    struct tgsi_declaration *decl)
 {
-   bool has_semantic = false;
-   while (tgsi_accept(s, ',')) {
-      s->at += *s->at == ' ';
-      struct tgsi_word word = tgsi_scan_word(s);
-      if (TGSI_WORD_IS(&word, "ARRAY")) {
-         if (!tgsi_expect(s, '(') || !read_index(s, TGSI_MAX_ARRAY_ID, ')', &decl->array_id))
-            return false;
-      } else if (TGSI_WORD_IS(&word, "INVARIANT")) {
-         decl->invariant = true;
-      } else if (!has_semantic && find_attribute(&tgsi_semantic_names, &word, &decl->semantic)) {
-         has_semantic = true;
-         if (*s->at == '[' &&
-             !(tgsi_expect(s, '[') && read_index(s, TGSI_MAX_INDEX, ']', &decl->semantic_index)))
-            return false;
-      } else if (!TGSI_WORD_IS(&word, "LOCAL") &&
-                 !find_attribute(&tgsi_interpolation_names, &word, &decl->interpolation) &&
-                 !find_attribute(&tgsi_location_names, &word, &decl->location)) {
-         return tgsi_fail_unknown(s, "attribute", &word);
-      }
+   if (!decl->has_semantic && find_attribute(&tgsi_semantic_names, word, &decl->semantic)) {
+      decl->has_semantic = true;
+      return *s->at != '[' ||
+             (tgsi_expect(s, '[') && read_index(s, TGSI_MAX_INDEX, ']', &decl->semantic_index));
    }
+   if (TGSI_WORD_IS(word, "STREAM"))
+      return parse_streams(s, decl);
+
+   if (find_attribute(&tgsi_interpolation_names, word, &decl->interpolation))
+      decl->has_interpolation = true;
+   else if (TGSI_WORD_IS(word, "INVARIANT"))
+      decl->invariant = true;
+   else if (!find_attribute(&tgsi_location_names, word, &decl->location))
+      return tgsi_fail_unknown(s, "attribute", word);
    return true;
 }
 
-static bool bind_registers(struct tgsi_parser *p, const struct tgsi_declaration *decl)
+static bool parse_resource_attribute(struct tgsi_scanner *s, const struct tgsi_word *word,
+                                     struct tgsi_declaration *decl)
 {
-   for (unsigned i = decl->first; i <= decl->last; i++) {
-      if (tgsi_is_bound(p, decl->file, i))
-         return gir_fail(p->scanner.diag, tgsi_place(p->program, decl->position),
-                         GALLITE_ERROR_INVALID, "%s[%u] is declared twice",
-                         tgsi_file_names.names[decl->file], i);
-      p->bound[decl->file][i / 32] |= 1u << i % 32;
-   }
+   bool is_image = decl->file == TGSI_FILE_IMAGE;
+   if (is_image && TGSI_WORD_IS(word, "WR"))
+      decl->writable = true;
+   else if (is_image && TGSI_WORD_IS(word, "RAW"))
+      decl->raw = true;
+   else if (decl->file == TGSI_FILE_BUFFER && TGSI_WORD_IS(word, "ATOMIC"))
+      decl->atomic = true;
+   else if (decl->file != TGSI_FILE_MEMORY ||
+            !find_attribute(&tgsi_memory_names, word, &decl->memory))
+      return tgsi_fail_unknown(s, "attribute", word);
    return true;
 }
 
-static bool add_array(struct tgsi_parser *p, const struct tgsi_declaration *decl)
+static bool parse_attribute(struct tgsi_scanner *s, struct tgsi_declaration *decl)
 {
-   struct tgsi_program *program = p->program;
-   while (program->arrays.count <= decl->array_id)
-      *GIR_PUSH(p->arena, program->arrays) = (struct tgsi_array){ 0 };
+   s->at += *s->at == ' ';
+   struct tgsi_word word = tgsi_scan_word(s);
+   if (TGSI_WORD_IS(&word, "ARRAY"))
+      return tgsi_expect(s, '(') && read_index(s, TGSI_MAX_ARRAY_ID, ')', &decl->array_id);
+   if (TGSI_WORD_IS(&word, "LOCAL")) {
+      decl->local = true;
+      return true;
+   }
+   return TGSI_MEMORY_FILES >> decl->file & 1 ? parse_resource_attribute(s, &word, decl)
+                                              : parse_varying_attribute(s, &word, decl);
+}
 
-   struct tgsi_array *array = &program->arrays.items[decl->array_id];
-   if (array->declared)
-      return gir_fail(p->scanner.diag, tgsi_place(program, decl->position), GALLITE_ERROR_INVALID,
-                      "ARRAY(%u) is declared twice", decl->array_id);
-   *array = (struct tgsi_array){ decl->first, decl->last, .declared = true };
-   return true;
+static bool parse_image(struct tgsi_scanner *s, struct tgsi_declaration *decl)
+{
+   return tgsi_expect(s, ',') && tgsi_read_name(s, &tgsi_target_names, &decl->target) &&
+          tgsi_expect(s, ',') && tgsi_read_name(s, &tgsi_format_names, &decl->format);
 }
 
 bool tgsi_parse_declaration(struct tgsi_parser *p, const char *start)
 {
    struct tgsi_scanner *s = &p->scanner;
-   struct tgsi_declaration *decl = GIR_PUSH(p->arena, p->program->declarations);
+   struct tgsi_declaration *decl = GIR_PUSH(p->rules.arena, p->rules.program->declarations);
    *decl =
       (struct tgsi_declaration){ tgsi_position_of(s, start), .semantic = TGSI_SEMANTIC_GENERIC };
-   if (!parse_registers(s, decl) ||
-       !(decl->file == TGSI_FILE_SVIEW ? parse_view(s, decl) : parse_attributes(s, decl)))
-      return false;
-
-   uint32_t *size = &p->program->file_sizes[decl->file];
-   *size = GIR_MAX(*size, decl->last + 1u);
-   if (TGSI_BOUND_FILES >> decl->file & 1)
-      return bind_registers(p, decl);
-   return decl->file != TGSI_FILE_TEMP || !decl->array_id || add_array(p, decl);
+   bool ok = parse_registers(s, decl) && (decl->file != TGSI_FILE_SVIEW || parse_view(s, decl)) &&
+             (decl->file != TGSI_FILE_IMAGE || parse_image(s, decl));
+   while (ok && tgsi_accept(s, ','))
+      ok = parse_attribute(s, decl);
+   return ok && tgsi_check_declaration(&p->rules, decl);
 }
 
 bool tgsi_parse_immediate(struct tgsi_parser *p)
 {
    struct tgsi_scanner *s = &p->scanner;
-   uint32_t *count = &p->program->file_sizes[TGSI_FILE_IMM];
+   uint32_t *count = &p->rules.program->file_sizes[TGSI_FILE_IMM];
    if (tgsi_accept(s, '[')) {
       const char *start = s->at;
       uint16_t index;
@@ -176,26 +184,18 @@ bool tgsi_parse_immediate(struct tgsi_parser *p)
                              "immediates count up from 0, so this is IMM[%" PRIu32 "]", *count);
    }
 
-   tgsi_peek(s);
-   const char *start = s->at;
-   uint8_t type;
-   if (!tgsi_read_name(s, &tgsi_number_type_names, &type))
-      return false;
-   if (type >= TGSI_NUMBER_TYPE_FLT64)
-      return tgsi_fail_at(s, start, GALLITE_ERROR_UNSUPPORTED, "%s immediates are not supported",
-                          tgsi_number_type_names.names[type]);
-
-   struct tgsi_immediate *immediate = GIR_PUSH(p->arena, p->program->immediates);
+   struct tgsi_immediate *immediate = GIR_PUSH(p->rules.arena, p->rules.program->immediates);
    *immediate = (struct tgsi_immediate){ 0 };
    ++*count;
-   if (!tgsi_expect(s, '{'))
+   if (!tgsi_read_name(s, &tgsi_number_type_names, &immediate->type) || !tgsi_expect(s, '{'))
       return false;
 
    unsigned channel = 0;
    do {
       s->at += *s->at == ' ';
-      if (!tgsi_read_number(s, type, &immediate->bits[channel++]))
+      if (!tgsi_read_number(s, immediate->type, &immediate->bits[channel]))
          return false;
+      channel += tgsi_number_words(immediate->type);
    } while (channel < 4 && tgsi_accept(s, ','));
    return tgsi_expect(s, '}');
 }

@@ -1,32 +1,6 @@
-/* Parses operands, and checks them against the declarations. Most of a shader's text is operands,
+/* Parses operands. Most of a shader's text is operands,
  * so the spelling that Mesa prints is tried first, without the scanner. */
 #include "tgsi/parser.h"
-
-#include <inttypes.h>
-
-static inline bool is_declared(const struct tgsi_parser *p, enum tgsi_file file, uint32_t index)
-{
-   return index < p->program->file_sizes[file] &&
-          (!(TGSI_BOUND_FILES >> file & 1) || tgsi_is_bound(p, file, index));
-}
-
-static bool check_declared(const struct tgsi_parser *p, const char *start, enum tgsi_file file,
-                           uint32_t index)
-{
-   return is_declared(p, file, index) ||
-          tgsi_fail_at(&p->scanner, start, GALLITE_ERROR_INVALID, "%s[%" PRIu32 "] is not declared",
-                       tgsi_file_names.names[file], index);
-}
-
-static bool parse_file(struct tgsi_scanner *s, unsigned allowed, uint8_t *file)
-{
-   tgsi_peek(s);
-   const char *start = s->at;
-   return tgsi_read_name(s, &tgsi_file_names, file) &&
-          (allowed >> *file & 1 ||
-           tgsi_fail_at(s, start, GALLITE_ERROR_INVALID, "%s cannot stand here",
-                        tgsi_file_names.names[*file]));
-}
 
 /* tgsi_is_channel(), on all the characters at once. */
 static inline bool parse_channels(struct tgsi_scanner *s, unsigned count, uint16_t *swizzle)
@@ -48,14 +22,15 @@ static inline bool parse_channels(struct tgsi_scanner *s, unsigned count, uint16
 static bool parse_address(struct tgsi_parser *p, struct tgsi_operand *operand)
 {
    struct tgsi_scanner *s = &p->scanner;
-   const char *start = s->at;
    uint32_t index, addend = 0;
    uint16_t channel = 0;
-   if (!parse_file(s, TGSI_READABLE_FILES, &operand->address.file) || !tgsi_expect(s, '[') ||
+   if (!tgsi_read_name(s, &tgsi_file_names, &operand->address.file) || !tgsi_expect(s, '[') ||
        !tgsi_read_uint(s, TGSI_MAX_INDEX, &index) || !tgsi_expect(s, ']') ||
-       !check_declared(p, start, operand->address.file, index) ||
        (*s->at == '.' && !parse_channels(s, 1, &channel)))
       return false;
+
+   if (operand->address.file == TGSI_FILE_NULL)
+      return tgsi_fail_at(s, s->at, GALLITE_ERROR_INVALID, "NULL cannot be an address");
 
    bool subtracts = tgsi_accept(s, '-');
    if ((subtracts || tgsi_accept(s, '+')) && !tgsi_read_uint(s, TGSI_MAX_INDEX, &addend))
@@ -91,43 +66,26 @@ static bool parse_index(struct tgsi_parser *p, struct tgsi_operand *operand)
    return tgsi_expect(s, ')');
 }
 
-static bool check_indirect(struct tgsi_parser *p, const char *start,
-                           const struct tgsi_operand *operand)
-{
-   struct tgsi_program *program = p->program;
-   switch (operand->file) {
-   case TGSI_FILE_CONST: return check_declared(p, start, operand->file, GIR_MAX(operand->index, 0));
-   case TGSI_FILE_SAMP: return check_declared(p, start, operand->file, operand->index);
-   case TGSI_FILE_TEMP:
-      if (operand->array_id >= program->arrays.count ||
-          !program->arrays.items[operand->array_id].declared)
-         return tgsi_fail_at(&p->scanner, start, GALLITE_ERROR_UNSUPPORTED,
-                             "an indexed TEMP must name a declared ARRAY");
-      program->arrays.items[operand->array_id].indexed = true;
-      return true;
-   default:
-      return tgsi_fail_at(&p->scanner, start, GALLITE_ERROR_UNSUPPORTED,
-                          "indexing %s is not supported", tgsi_file_names.names[operand->file]);
-   }
-}
-
 static bool parse_any_register(struct tgsi_parser *p, unsigned files, struct tgsi_operand *operand)
 {
    struct tgsi_scanner *s = &p->scanner;
    tgsi_peek(s);
-   const char *start = s->at;
-   if (!parse_file(s, files, &operand->file) || !parse_index(p, operand))
+   struct tgsi_position position = tgsi_position_of(s, s->at);
+   if (!tgsi_read_name(s, &tgsi_file_names, &operand->file) || !parse_index(p, operand))
       return false;
 
-   if (operand->file == TGSI_FILE_CONST && *s->at == '[') {
-      if (operand->index || tgsi_is_indirect(operand))
-         return tgsi_fail_at(s, start, GALLITE_ERROR_UNSUPPORTED,
-                             "constant buffers other than 0 are not supported");
+   if (*s->at == '[') {
+      if (operand->index < INT16_MIN || operand->index > INT16_MAX)
+         return tgsi_refuse(&p->rules, position, GALLITE_ERROR_LIMIT,
+                            "the first of two indices is too large; the limit is %d", INT16_MAX);
+      operand->has_dimension = true;
+      operand->dimension = (int16_t)operand->index;
+      operand->dimension_address = operand->address;
+      operand->address = (struct tgsi_address){ 0 };
       if (!parse_index(p, operand))
          return false;
    }
-   return tgsi_is_indirect(operand) ? check_indirect(p, start, operand)
-                                    : check_declared(p, start, operand->file, operand->index);
+   return tgsi_check_operand(&p->rules, position, files, operand);
 }
 
 static GIR_ALWAYS_INLINE bool accept_plain_index(struct tgsi_parser *p, unsigned files,
@@ -139,8 +97,8 @@ static GIR_ALWAYS_INLINE bool accept_plain_index(struct tgsi_parser *p, unsigned
       return false;
    while (tgsi_is_digit(*at) && index <= TGSI_MAX_INDEX)
       index = 10 * index + (*at++ - '0');
-   if (*at != ']' || (file == TGSI_FILE_CONST && at[1] == '[') || !(files >> file & 1) ||
-       !is_declared(p, file, index))
+   if (*at != ']' || (TGSI_2D_FILES >> file & 1 && at[1] == '[') || !(files >> file & 1) ||
+       !tgsi_is_declared(&p->rules, file, index))
       return false;
 
    operand->file = file;
@@ -167,11 +125,12 @@ static GIR_ALWAYS_INLINE bool parse_register(struct tgsi_parser *p, unsigned fil
    return accept_plain_register(p, files, operand) || parse_any_register(p, files, operand);
 }
 
-static bool parse_destination(struct tgsi_parser *p, struct tgsi_operand *operand)
+static GIR_ALWAYS_INLINE bool parse_destination(struct tgsi_parser *p, unsigned files,
+                                                struct tgsi_operand *operand)
 {
    unsigned mask;
    *operand = (struct tgsi_operand){ 0 };
-   if (!parse_register(p, TGSI_WRITABLE_FILES, operand) || !tgsi_read_mask(&p->scanner, &mask))
+   if (!parse_register(p, files, operand) || !tgsi_read_mask(&p->scanner, &mask))
       return false;
    operand->channels = mask;
    return true;
@@ -209,28 +168,65 @@ static bool parse_texture(struct tgsi_parser *p, struct tgsi_instruction *instr,
    if (!expect_comma(s) || !parse_register(p, 1 << TGSI_FILE_SAMP, sampler) || !expect_comma(s) ||
        !tgsi_read_name(s, &tgsi_target_names, &target))
       return false;
-   instr->target = target;
 
-   instr->num_offsets = tgsi_accept(s, ',');
-   p->program->operands.count += 1 + instr->num_offsets;
-   return !instr->num_offsets || parse_source(p, TGSI_READABLE_FILES, 3, sampler + 1);
+   unsigned count = 0;
+   while (count < TGSI_MAX_OFFSETS && tgsi_accept(s, ',')) {
+      if (!parse_source(p, TGSI_READABLE_FILES, 3, &sampler[++count]))
+         return false;
+   }
+   instr->target = target;
+   instr->num_offsets = count;
+   p->rules.program->operands.count += 1 + count;
+   return true;
+}
+
+static bool parse_memory_extras(struct tgsi_scanner *s, struct tgsi_instruction *instr)
+{
+   while (tgsi_accept(s, ',')) {
+      struct tgsi_word word = tgsi_scan_word(s);
+      int qualifier = tgsi_find_name(&tgsi_qualifier_names, &word);
+      int target = tgsi_find_name(&tgsi_target_names, &word);
+      int format = tgsi_find_name(&tgsi_format_names, &word);
+      if (qualifier >= 0)
+         instr->qualifiers |= 1u << qualifier;
+      else if (target >= 0)
+         instr->target = target;
+      else if (format >= 0)
+         instr->format = format;
+      else
+         return tgsi_fail_unknown(s, "qualifier, target or format", &word);
+   }
+   return true;
+}
+
+/* For the opcodes that name a resource or an input. Each has a destination. */
+static bool parse_special_operands(struct tgsi_parser *p, struct tgsi_instruction *instr,
+                                   struct tgsi_operand *operands)
+{
+   const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
+   bool ok = parse_destination(p, tgsi_operand_files(instr->opcode, 0), operands);
+   for (unsigned i = 1; ok && i <= info->num_srcs; i++)
+      ok = expect_comma(&p->scanner) &&
+           parse_source(p, tgsi_operand_files(instr->opcode, i), 4, &operands[i]);
+   return ok && (info->form != TGSI_FORM_MEMORY || parse_memory_extras(&p->scanner, instr));
 }
 
 bool tgsi_parse_operands(struct tgsi_parser *p, struct tgsi_instruction *instr)
 {
-   enum { MAX_OPERANDS = 1 + TGSI_MAX_SRCS + 1 };
    const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
    struct tgsi_scanner *s = &p->scanner;
-   struct tgsi_program *program = p->program;
+   struct tgsi_program *program = p->rules.program;
    bool is_texture = info->form == TGSI_FORM_TEXTURE;
    unsigned count = info->num_dsts + info->num_srcs - is_texture;
 
-   GIR_RESERVE(p->arena, program->operands, MAX_OPERANDS);
+   GIR_RESERVE(p->rules.arena, program->operands, 1 + TGSI_MAX_SRCS + TGSI_MAX_OFFSETS);
    struct tgsi_operand *operands = &program->operands.items[program->operands.count];
    program->operands.count += count;
 
    s->at += *s->at == ' ';
-   if (info->num_dsts && !parse_destination(p, operands))
+   if (info->form == TGSI_FORM_MEMORY || info->form == TGSI_FORM_INTERPOLATE)
+      return parse_special_operands(p, instr, operands);
+   if (info->num_dsts && !parse_destination(p, TGSI_WRITABLE_FILES, operands))
       return false;
    for (unsigned i = info->num_dsts; i < count; i++) {
       if ((i && !expect_comma(s)) || !parse_source(p, TGSI_READABLE_FILES, 4, &operands[i]))

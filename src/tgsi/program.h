@@ -91,12 +91,17 @@ struct tgsi_program {
 
    uint32_t file_sizes[TGSI_FILE_COUNT]; /* up to the last declared register */
    GIR_ARRAY(struct tgsi_array) arrays;  /* by id */
-   bool has_ifs, has_loops;
+   GIR_ARRAY(uint32_t) buffer_sizes;     /* of the constant buffers but 0, by their number */
+   bool has_ifs, has_loops, indexes_outputs, indexes_dimensions;
 };
 
 /* Returns NULL after reporting an error. */
 struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, const char *file,
                                 const char *text, size_t length);
+
+/* Likewise. The bytes need no alignment. */
+struct tgsi_program *tgsi_decode(struct gir_arena *arena, struct gir_diag *diag, const char *file,
+                                 const void *bytes, size_t size);
 
 static inline struct gir_place tgsi_place(const struct tgsi_program *program,
                                           struct tgsi_position position)

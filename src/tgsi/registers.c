@@ -1,5 +1,5 @@
 /* Reads and writes operands. Registers become SSA values at once, except those of indexed arrays,
- * which are variables. */
+ * which are variables, and outputs that stay. */
 #include "tgsi/translator.h"
 
 void tgsi_create_registers(struct tgsi_translator *t)
@@ -61,11 +61,6 @@ static struct gir_src channel_of(const struct tgsi_register *reg, unsigned chann
    return reg->whole.num_components ? gir_channel(reg->whole, channel) : reg->channels[channel];
 }
 
-static inline struct gir_src as_bits(struct gir_builder *b, struct gir_src value)
-{
-   return value.bit_size == 1 ? GIR_ALU(b, b2mask, value) : value;
-}
-
 /* A value whose lanes `channels` are those of the register. */
 static struct gir_src gather(struct gir_builder *b, const struct tgsi_register *reg,
                              unsigned channels)
@@ -80,7 +75,7 @@ static struct gir_src gather(struct gir_builder *b, const struct tgsi_register *
       booleans += lanes[count++].bit_size == 1;
    }
    for (unsigned i = 0; i < count && booleans && booleans < count; i++)
-      lanes[i] = as_bits(b, lanes[i]);
+      lanes[i] = tgsi_as_bits(b, lanes[i]);
    return gir_spread(gir_vec(b, lanes, count), channels, 4);
 }
 
@@ -92,7 +87,7 @@ void tgsi_leave_block(struct tgsi_translator *t)
       uint32_t number = t->unsaved.items[i];
       struct tgsi_register *reg = &t->registers[number];
       if (t->lifetimes.last_use[number] >= t->place + !repeats) {
-         struct gir_src value = as_bits(&t->b, gather(&t->b, reg, reg->unsaved));
+         struct gir_src value = tgsi_as_bits(&t->b, gather(&t->b, reg, reg->unsaved));
          gir_write_slot(&t->b, slot_of(t, number), value, reg->unsaved);
       }
       reg->unsaved = 0;
@@ -126,21 +121,25 @@ void tgsi_push_loop(struct tgsi_translator *t)
    gir_push_loop(&t->b, carried, count);
 }
 
-/* ---- Indexed arrays ---- */
+/* ---- Registers that are not values ---- */
 
-static inline unsigned array_of(const struct tgsi_translator *t, const struct tgsi_operand *operand)
+static unsigned array_of(const struct tgsi_translator *t, const struct tgsi_operand *temp)
 {
-   if (!t->array_variables || operand->file != TGSI_FILE_TEMP)
-      return 0;
-   return tgsi_is_indirect(operand) ? operand->array_id : t->registers[operand->index].array_id;
+   return tgsi_is_indirect(temp) ? temp->array_id : t->registers[temp->index].array_id;
+}
+
+static inline bool is_stored(const struct tgsi_translator *t, const struct tgsi_operand *operand)
+{
+   return t->has_stored_registers &&
+          (operand->file == TGSI_FILE_TEMP ? array_of(t, operand) != 0
+                                           : operand->file == TGSI_FILE_OUT && t->outputs_stay);
 }
 
 static struct gir_src deref_element(struct tgsi_translator *t, const struct tgsi_operand *operand)
 {
    unsigned id = array_of(t, operand);
    int32_t element = operand->index - t->program->arrays.items[id].first;
-   struct gir_src index = tgsi_is_indirect(operand) ? tgsi_read_address(t, operand, element)
-                                                    : gir_imm_int(&t->b, element);
+   struct gir_src index = tgsi_read_address(t, operand, element);
    return gir_deref_array(&t->b, gir_deref_var(&t->b, t->array_variables[id]), index);
 }
 
@@ -151,11 +150,15 @@ static struct gir_src load_element(struct tgsi_translator *t, const struct tgsi_
                               &(struct gir_indices){ 0 });
 }
 
-static void store_element(struct tgsi_translator *t, const struct tgsi_operand *dst,
-                          struct gir_src value)
+static void store(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value)
 {
-   value = as_bits(&t->b, value);
+   value = tgsi_as_bits(&t->b, value);
    value = value.num_components == 1 ? gir_splat(value, 4) : gir_spread(value, dst->channels, 4);
+   if (dst->file == TGSI_FILE_OUT) {
+      tgsi_store_output(t, dst, value);
+      return;
+   }
+
    struct gir_src srcs[] = { deref_element(t, dst), value };
    gir_build_intrinsic(&t->b, GIR_INTRINSIC_store_deref, 0, 0, srcs,
                        &(struct gir_indices){ .write_mask = dst->channels });
@@ -215,6 +218,8 @@ static struct gir_src read_immediate(struct tgsi_translator *t, const struct tgs
 
 static struct gir_src load_uniform(struct tgsi_translator *t, const struct tgsi_operand *source)
 {
+   if (source->has_dimension)
+      return tgsi_load_from_buffer(t, source);
    if (tgsi_is_indirect(source)) {
       struct gir_src offset = tgsi_read_address(t, source, source->index);
       struct gir_indices all = { .range = t->program->file_sizes[TGSI_FILE_CONST] };
@@ -229,12 +234,15 @@ static struct gir_src load_uniform(struct tgsi_translator *t, const struct tgsi_
    return gir_make_src(*load, 4, 32);
 }
 
-static struct gir_src load_input(struct tgsi_translator *t, uint32_t index)
+static struct gir_src load_input(struct tgsi_translator *t, const struct tgsi_operand *source)
 {
+   uint32_t index = source->index;
+   if (source->has_dimension || tgsi_is_indirect(source))
+      return tgsi_load_varying(t, source);
    if (t->inputs[index] > t->block_start)
       return gir_make_src(t->inputs[index], 4, 32);
 
-   struct gir_src input = tgsi_load_input(t, TGSI_FILE_IN, index);
+   struct gir_src input = tgsi_load_varying(t, source);
    if (input.swizzle == GIR_IDENTITY)
       t->inputs[index] = input.def;
    return input;
@@ -244,9 +252,9 @@ static struct gir_src load_other(struct tgsi_translator *t, const struct tgsi_op
 {
    switch (source->file) {
    case TGSI_FILE_CONST: return load_uniform(t, source);
-   case TGSI_FILE_IN: return load_input(t, source->index);
-   case TGSI_FILE_SV: return tgsi_load_input(t, TGSI_FILE_SV, source->index);
-   default: return load_element(t, source);
+   case TGSI_FILE_IN: return load_input(t, source);
+   case TGSI_FILE_TEMP: return load_element(t, source);
+   default: return tgsi_load_varying(t, source);
    }
 }
 
@@ -254,7 +262,7 @@ static GIR_ALWAYS_INLINE struct gir_src
 read_value(struct tgsi_translator *t, const struct tgsi_operand *source, unsigned channels)
 {
    struct gir_src whole;
-   if (tgsi_is_writable(source->file) && !array_of(t, source)) {
+   if (tgsi_is_writable(source->file) && !is_stored(t, source)) {
       const struct tgsi_register *reg = register_of(t, source->file, source->index);
       whole = reg->whole.num_components ? reg->whole : gather_for(t, reg, source, channels);
    } else if (source->file == TGSI_FILE_IMM) {
@@ -271,10 +279,10 @@ struct gir_src tgsi_read_value(struct tgsi_translator *t, const struct tgsi_oper
    return read_value(t, source, channels);
 }
 
-static struct gir_src apply_modifiers(struct gir_builder *b, struct gir_src value,
-                                      unsigned modifiers, enum gir_alu_type type)
+struct gir_src tgsi_apply_modifiers(struct gir_builder *b, struct gir_src value, unsigned modifiers,
+                                    enum gir_alu_type type)
 {
-   value = as_bits(b, value);
+   value = tgsi_as_bits(b, value);
    if (modifiers & TGSI_ABSOLUTE)
       value = type == GIR_FLOAT ? GIR_ALU(b, fabs, value) : GIR_ALU(b, iabs, value);
    if (modifiers & TGSI_NEGATE)
@@ -287,8 +295,33 @@ struct gir_src tgsi_read_source(struct tgsi_translator *t, const struct tgsi_ope
 {
    struct gir_src value = read_value(t, source, channels);
    return source->modifiers || value.bit_size == 1
-             ? apply_modifiers(&t->b, value, source->modifiers, type)
+             ? tgsi_apply_modifiers(&t->b, value, source->modifiers, type)
              : value;
+}
+
+struct gir_src tgsi_view_as_source(struct tgsi_translator *t, struct gir_src whole,
+                                   const struct tgsi_operand *source, unsigned channels)
+{
+   return tgsi_apply_modifiers(&t->b, select_channels(whole, source, channels), source->modifiers,
+                               GIR_FLOAT);
+}
+
+struct gir_src tgsi_read_condition(struct tgsi_translator *t, const struct tgsi_operand *source,
+                                   unsigned channels)
+{
+   struct gir_src value = tgsi_read_value(t, source, channels);
+   return value.bit_size == 1 ? value : GIR_ALU(&t->b, ine, value, gir_imm_int(&t->b, 0));
+}
+
+uint32_t tgsi_read_constant(struct tgsi_translator *t, const struct tgsi_operand *source,
+                            uint32_t limit, const char *what)
+{
+   struct gir_src value = gir_chase_lane(t->b.impl, tgsi_read_value(t, source, 0x1), 0);
+   if (gir_is_const(t->b.impl, value) && gir_const_bits(t->b.impl, value, 0) < limit)
+      return gir_const_bits(t->b.impl, value, 0);
+   if (!t->b.unreachable)
+      tgsi_fail(t, GALLITE_ERROR_INVALID, "%s must be a constant below %u", what, (unsigned)limit);
+   return 0;
 }
 
 unsigned tgsi_output_channels(struct tgsi_translator *t, uint32_t index)
@@ -324,8 +357,8 @@ static void scatter(struct tgsi_translator *t, struct tgsi_register *reg)
 
 void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value)
 {
-   if (array_of(t, dst)) {
-      store_element(t, dst, value);
+   if (is_stored(t, dst)) {
+      store(t, dst, value);
       return;
    }
 
@@ -342,7 +375,7 @@ void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struc
       reg->whole = value;
    } else {
       scatter(t, reg);
-      value = t->b.optimize ? value : as_bits(&t->b, value);
+      value = t->b.optimize ? value : tgsi_as_bits(&t->b, value);
       gir_for_each_bit (channel, channels)
          reg->channels[channel] = gir_channel(value, channel);
    }
@@ -353,7 +386,7 @@ void tgsi_copy(struct tgsi_translator *t, const struct tgsi_operand *dst,
                const struct tgsi_operand *source)
 {
    bool between_registers =
-      tgsi_is_writable(source->file) && !array_of(t, source) && !array_of(t, dst);
+      tgsi_is_writable(source->file) && !is_stored(t, source) && !is_stored(t, dst);
    const struct tgsi_register *from =
       between_registers ? register_of(t, source->file, source->index) : NULL;
    if (!from || from->whole.num_components) {

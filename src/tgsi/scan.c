@@ -127,7 +127,7 @@ bool tgsi_read_name(struct tgsi_scanner *s, const struct tgsi_vocabulary *vocabu
    return found >= 0 || tgsi_fail_unknown(s, vocabulary->what, &word);
 }
 
-bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
+static GIR_ALWAYS_INLINE bool read_decimal(struct tgsi_scanner *s, uint64_t limit, uint64_t *value)
 {
    *value = 0;
    if (!tgsi_is_digit(tgsi_peek(s)))
@@ -135,29 +135,39 @@ bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
 
    const char *at = s->at;
    uint64_t sum = 0;
-   for (; tgsi_is_digit(*at) && sum <= limit; at++)
-      sum = 10 * sum + (*at - '0');
-   if (sum > limit)
-      return tgsi_fail_at(s, s->at, GALLITE_ERROR_LIMIT,
-                          "this number is too large; the limit is %" PRIu32, limit);
+   for (; tgsi_is_digit(*at); at++) {
+      if (__builtin_mul_overflow(sum, 10, &sum) || __builtin_add_overflow(sum, *at - '0', &sum) ||
+          sum > limit)
+         return tgsi_fail_at(s, s->at, GALLITE_ERROR_LIMIT,
+                             "this number is too large; the limit is %" PRIu64, limit);
+   }
    s->at = at;
    *value = sum;
    return true;
 }
 
-static bool read_bit_pattern(struct tgsi_scanner *s, uint32_t *bits)
+bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
+{
+   uint64_t wide;
+   bool ok = read_decimal(s, limit, &wide);
+   *value = wide;
+   return ok;
+}
+
+static bool read_bit_pattern(struct tgsi_scanner *s, unsigned max_digits, uint64_t *bits)
 {
    const char *digits = s->at + 2, *at = digits;
    *bits = 0;
    for (char c; (c = upper(*at)) && c <= 'F'; at++)
       *bits = *bits << 4 | (tgsi_is_digit(c) ? c - '0' : c - 'A' + 10);
-   if (at == digits || at > digits + 8)
-      return tgsi_fail_at(s, s->at, GALLITE_ERROR_SYNTAX, "a bit pattern has 1 to 8 hex digits");
+   if (at == digits || (size_t)(at - digits) > max_digits)
+      return tgsi_fail_at(s, s->at, GALLITE_ERROR_SYNTAX, "a bit pattern has 1 to %u hex digits",
+                          max_digits);
    s->at = at;
    return true;
 }
 
-static bool read_float(struct tgsi_scanner *s, uint32_t *bits)
+static bool read_float(struct tgsi_scanner *s, bool is_double, uint64_t *bits)
 {
    /* The application's locale may have a decimal comma. */
    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -165,7 +175,8 @@ static bool read_float(struct tgsi_scanner *s, uint32_t *bits)
       gir_arena_exhausted(s->diag->log.arena);
 
    char *end;
-   *bits = gir_float_bits(strtof_l(s->at, &end, plain));
+   *bits = is_double ? gir_lane_from_float(strtod_l(s->at, &end, plain), 64)
+                     : gir_float_bits(strtof_l(s->at, &end, plain));
    freelocale(plain);
    if (end == s->at)
       return tgsi_fail_expected(s, "a number");
@@ -173,18 +184,28 @@ static bool read_float(struct tgsi_scanner *s, uint32_t *bits)
    return true;
 }
 
-bool tgsi_read_number(struct tgsi_scanner *s, enum tgsi_number_type type, uint32_t *bits)
+static bool read_bits(struct tgsi_scanner *s, enum tgsi_number_type type, uint64_t *bits)
 {
+   bool is_wide = tgsi_number_words(type) == 2;
    if (tgsi_peek(s) == '0' && upper(s->at[1]) == 'X')
-      return read_bit_pattern(s, bits);
-   if (type == TGSI_NUMBER_TYPE_FLT32)
-      return read_float(s, bits);
-   if (type == TGSI_NUMBER_TYPE_UINT32)
-      return tgsi_read_uint(s, UINT32_MAX, bits);
+      return read_bit_pattern(s, is_wide ? 16 : 8, bits);
+   if (type == TGSI_NUMBER_TYPE_FLT32 || type == TGSI_NUMBER_TYPE_FLT64)
+      return read_float(s, is_wide, bits);
 
-   bool negative = tgsi_accept(s, '-');
-   if (!tgsi_read_uint(s, (uint32_t)INT32_MAX + negative, bits))
-      return false;
+   bool is_signed = type == TGSI_NUMBER_TYPE_INT32 || type == TGSI_NUMBER_TYPE_INT64;
+   bool negative = is_signed && tgsi_accept(s, '-');
+   uint64_t greatest = (is_wide ? UINT64_MAX : UINT32_MAX) >> is_signed;
+   bool ok = read_decimal(s, greatest + negative, bits);
    *bits = negative ? -*bits : *bits;
-   return true;
+   return ok;
+}
+
+bool tgsi_read_number(struct tgsi_scanner *s, enum tgsi_number_type type, uint32_t *words)
+{
+   uint64_t bits;
+   bool ok = read_bits(s, type, &bits);
+   words[0] = bits;
+   if (tgsi_number_words(type) == 2)
+      words[1] = bits >> 32;
+   return ok;
 }

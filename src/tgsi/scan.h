@@ -126,8 +126,13 @@ bool tgsi_read_name(struct tgsi_scanner *s, const struct tgsi_vocabulary *vocabu
 /* Decimal. */
 bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value);
 
-/* One 32-bit value of an immediate. */
-bool tgsi_read_number(struct tgsi_scanner *s, enum tgsi_number_type type, uint32_t *bits);
+static inline unsigned tgsi_number_words(enum tgsi_number_type type)
+{
+   return type < TGSI_NUMBER_TYPE_FLT64 ? 1 : 2;
+}
+
+/* One value of an immediate, with its low word first. */
+bool tgsi_read_number(struct tgsi_scanner *s, enum tgsi_number_type type, uint32_t *words);
 
 /* In ASCII, the low two bits of x, y, z and w are 0, 1, 2 and 3, in either case. */
 static inline bool tgsi_is_channel(char c)

@@ -4,6 +4,19 @@
 #include "tgsi/tgsi.h"
 #include "tgsi/translator.h"
 
+struct gir_src tgsi_fail(struct tgsi_translator *t, enum gallite_error error, const char *format,
+                         ...)
+{
+   struct gir_shader *shader = t->b.shader;
+   va_list args;
+   va_start(args, format);
+   if (!t->failed)
+      gir_vfail(shader->diag, gir_place_of(shader, t->b.loc), error, format, args);
+   va_end(args);
+   t->failed = true;
+   return GIR_NO_SRC;
+}
+
 static struct gir_src apply_opcode(struct tgsi_translator *t, const struct tgsi_opcode_info *info,
                                    const struct tgsi_operand *sources, unsigned channels)
 {
@@ -29,14 +42,6 @@ static struct gir_src apply_bitwise(struct tgsi_translator *t, const struct tgsi
    return gir_build_alu(&t->b, info->ir_op, 32, srcs);
 }
 
-/* Whether the channels are other than 0 as integers, which no modifier changes. */
-static struct gir_src read_condition(struct tgsi_translator *t, const struct tgsi_operand *source,
-                                     unsigned channels)
-{
-   struct gir_src value = tgsi_read_value(t, source, channels);
-   return value.bit_size == 1 ? value : GIR_ALU(&t->b, ine, value, gir_imm_int(&t->b, 0));
-}
-
 static struct gir_src expand_compound(struct tgsi_translator *t, enum tgsi_opcode opcode,
                                       const struct tgsi_operand *sources, unsigned channels)
 {
@@ -44,7 +49,7 @@ static struct gir_src expand_compound(struct tgsi_translator *t, enum tgsi_opcod
    struct gir_src s[TGSI_MAX_SRCS] = { 0 };
    for (unsigned i = 0; i < tgsi_opcode_infos[opcode].num_srcs; i++) {
       s[i] = opcode == TGSI_OP_UCMP && i == 0
-                ? read_condition(t, sources, channels)
+                ? tgsi_read_condition(t, sources, channels)
                 : tgsi_read_source(t, &sources[i], channels,
                                    opcode == TGSI_OP_UMAD ? GIR_INT : GIR_FLOAT);
    }
@@ -75,7 +80,7 @@ static struct gir_src unpack_halves(struct gir_builder *b, struct gir_src word)
    return gir_vec(b, (struct gir_src[]){ low, high, low, high }, 4);
 }
 
-/* Returns GIR_NO_SRC after an error. */
+/* Returns GIR_NO_SRC after an error, and for STORE. */
 static inline struct gir_src compute(struct tgsi_translator *t,
                                      const struct tgsi_instruction *instr,
                                      const struct tgsi_operand *dst)
@@ -100,49 +105,32 @@ static inline struct gir_src compute(struct tgsi_translator *t,
    case TGSI_FORM_UNPACK:
       return gir_pick(unpack_halves(b, tgsi_read_source(t, sources, 0x1, GIR_UINT)), channels);
    case TGSI_FORM_TEXTURE: return tgsi_translate_texture(t, instr);
+   case TGSI_FORM_WIDE:
+   case TGSI_FORM_WIDEN:
+   case TGSI_FORM_NARROW: return tgsi_translate_wide(t, instr);
+   case TGSI_FORM_MEMORY: return tgsi_translate_memory(t, instr);
+   case TGSI_FORM_INTERPOLATE: return tgsi_translate_interpolation(t, instr);
+   case TGSI_FORM_INVOCATION: return tgsi_translate_invocation(t, instr);
    default: return expand_compound(t, instr->opcode, sources, channels);
    }
    return apply_opcode(t, info, sources, channels);
 }
 
-static bool assign(struct tgsi_translator *t, const struct tgsi_instruction *instr)
+static void assign(struct tgsi_translator *t, const struct tgsi_instruction *instr)
 {
    const struct tgsi_operand *dst = tgsi_operands(t->program, instr);
-   if (tgsi_opcode_infos[instr->opcode].form == TGSI_FORM_COPY && !instr->saturate &&
-       !dst[1].modifiers) {
+   enum tgsi_form form = tgsi_opcode_infos[instr->opcode].form;
+   if (form == TGSI_FORM_COPY && !instr->saturate && !dst[1].modifiers) {
       tgsi_copy(t, dst, &dst[1]);
-      return true;
+      return;
    }
 
    struct gir_src value = compute(t, instr, dst);
    if (!value.num_components)
-      return false;
-   if (instr->saturate)
-      value = GIR_ALU(&t->b, fsat, value.bit_size == 1 ? GIR_ALU(&t->b, b2mask, value) : value);
-   tgsi_write(t, dst, value);
-   return true;
-}
-
-static void discard(struct tgsi_translator *t, const struct tgsi_instruction *instr)
-{
-   struct gir_builder *b = &t->b;
-   if (instr->opcode == TGSI_OP_KILL) {
-      gir_build_intrinsic(b, GIR_INTRINSIC_discard, 0, 0, NULL, NULL);
       return;
-   }
-
-   const struct tgsi_operand *source = tgsi_sources(t->program, instr);
-   struct gir_src any = GIR_NO_SRC;
-   unsigned tested = 0;
-   for (unsigned channel = 0; channel < 4; channel++) {
-      if (tested >> tgsi_swizzled(source, channel) & 1)
-         continue;
-      tested |= 1u << tgsi_swizzled(source, channel);
-      struct gir_src value = tgsi_read_source(t, source, 1u << channel, GIR_FLOAT);
-      struct gir_src negative = GIR_ALU(b, flt, value, gir_imm_float(b, 0));
-      any = any.num_components ? GIR_ALU(b, ior, any, negative) : negative;
-   }
-   gir_build_intrinsic(b, GIR_INTRINSIC_discard_if, 0, 0, &any, NULL);
+   if (instr->saturate && (form < TGSI_FORM_WIDE || form > TGSI_FORM_NARROW))
+      value = GIR_ALU(&t->b, fsat, tgsi_as_bits(&t->b, value));
+   tgsi_write(t, dst, value);
 }
 
 static void change_block(struct tgsi_translator *t, const struct tgsi_instruction *instr)
@@ -151,7 +139,7 @@ static void change_block(struct tgsi_translator *t, const struct tgsi_instructio
    const struct tgsi_operand *source = tgsi_sources(t->program, instr);
    struct gir_src condition = GIR_NO_SRC;
    if (instr->opcode == TGSI_OP_UIF) {
-      condition = read_condition(t, source, 0x1);
+      condition = tgsi_read_condition(t, source, 0x1);
    } else if (instr->opcode == TGSI_OP_IF) {
       condition = tgsi_read_source(t, source, 0x1, GIR_FLOAT);
       condition = GIR_ALU(b, fneu, condition, gir_imm_float(b, 0));
@@ -170,30 +158,46 @@ static void change_block(struct tgsi_translator *t, const struct tgsi_instructio
    tgsi_enter_block(t);
 }
 
-static bool needs_fragment_stage(const struct tgsi_instruction *instr)
+/* A bit for each stage that may have the opcode. */
+static unsigned stages_with(enum tgsi_opcode opcode)
 {
-   const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
-   return info->form == TGSI_FORM_DISCARD || gir_op_has(info->ir_op, GIR_DERIVATIVE);
+   const struct tgsi_opcode_info *info = &tgsi_opcode_infos[opcode];
+   if (info->form == TGSI_FORM_DISCARD || info->form == TGSI_FORM_INTERPOLATE ||
+       opcode == TGSI_OP_READ_HELPER || gir_op_has(info->ir_op, GIR_DERIVATIVE))
+      return 1 << GIR_STAGE_FRAGMENT;
+   if (opcode == TGSI_OP_EMIT || opcode == TGSI_OP_ENDPRIM)
+      return 1 << GIR_STAGE_GEOMETRY;
+   return opcode == TGSI_OP_BARRIER ? 1 << GIR_STAGE_TESS_CTRL | 1 << GIR_STAGE_COMPUTE
+                                    : gir_mask(GIR_STAGE_COUNT);
 }
 
-static bool translate_instruction(struct tgsi_translator *t, const struct tgsi_instruction *instr)
+static bool suits_stage(struct tgsi_translator *t, enum tgsi_opcode opcode)
+{
+   if (stages_with(opcode) >> t->program->stage & 1)
+      return true;
+   tgsi_fail(t, GALLITE_ERROR_INVALID, "%s cannot stand in a %s shader",
+             tgsi_opcode_names.names[opcode], tgsi_stage_names.names[t->program->stage]);
+   return false;
+}
+
+static void translate_instruction(struct tgsi_translator *t, const struct tgsi_instruction *instr)
 {
    const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
-   struct gir_shader *shader = t->b.shader;
-   t->b.loc = gir_add_place(shader, tgsi_place(t->program, instr->position));
-   if (shader->stage != GIR_STAGE_FRAGMENT && needs_fragment_stage(instr))
-      return gir_fail(shader->diag, gir_place_of(shader, t->b.loc), GALLITE_ERROR_INVALID,
-                      "%s needs a fragment shader", tgsi_opcode_names.names[instr->opcode]);
+   t->b.loc = gir_add_place(t->b.shader, tgsi_place(t->program, instr->position));
+
+   /* Any opcode with a destination suits a fragment shader. */
+   if (info->num_dsts ? t->program->stage != TGSI_STAGE_FRAG && !suits_stage(t, instr->opcode)
+                      : !suits_stage(t, instr->opcode))
+      return;
 
    if (info->num_dsts)
-      return assign(t, instr);
-   if (instr->opcode == TGSI_OP_END)
-      tgsi_store_outputs(t);
+      assign(t, instr);
+   else if (instr->opcode == TGSI_OP_END)
+      tgsi_store_final_outputs(t);
    else if (info->form == TGSI_FORM_CONTROL)
       change_block(t, instr);
-   else if (info->form == TGSI_FORM_DISCARD)
-      discard(t, instr);
-   return !shader->diag->error;
+   else if (info->form != TGSI_FORM_NOTHING)
+      tgsi_translate_invocation(t, instr);
 }
 
 /* TGSI does not say what feeds an invariant output, so all of such a shader is exact. */
@@ -210,10 +214,6 @@ static bool has_invariant_output(const struct tgsi_program *program)
 static bool translate(struct gir_shader *shader, const struct tgsi_program *program, bool optimize)
 {
    enum { SPARE_INSTRS = 16 };
-   if (program->properties[TGSI_PROPERTY_LEGACY_MATH_RULES])
-      return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_UNSUPPORTED,
-                      "the property LEGACY_MATH_RULES is not supported");
-
    uint32_t count = program->instructions.count;
    struct tgsi_translator t = { gir_builder_create(shader, 2 * count + SPARE_INSTRS, optimize),
                                 program };
@@ -226,9 +226,10 @@ static bool translate(struct gir_shader *shader, const struct tgsi_program *prog
    for (; t.place < count; t.place++) {
       const struct tgsi_instruction *instr = &program->instructions.items[t.place];
       t.b.alu_flags = all_exact || instr->precise ? GIR_EXACT : 0;
-      if (!translate_instruction(&t, instr))
-         return false;
+      translate_instruction(&t, instr);
    }
+   if (t.failed)
+      return false;
 
    shader->entry = gir_add_function(shader, "main");
    gir_function_set_impl(shader->entry, t.b.impl);
@@ -236,13 +237,14 @@ static bool translate(struct gir_shader *shader, const struct tgsi_program *prog
 }
 
 struct gir_shader *tgsi_read(struct gir_arena *arena, struct gir_diag *diag, const char *file,
-                             const char *text, size_t length, bool optimize)
+                             const void *bytes, size_t size, bool optimize)
 {
-   const struct tgsi_program *program = tgsi_parse(arena, diag, file, text, length);
+   const struct tgsi_program *program = tgsi_are_tokens(bytes, size)
+                                           ? tgsi_decode(arena, diag, file, bytes, size)
+                                           : tgsi_parse(arena, diag, file, bytes, size);
    if (!program)
       return NULL;
 
-   enum gir_stage stage = program->stage == TGSI_STAGE_VERT ? GIR_STAGE_VERTEX : GIR_STAGE_FRAGMENT;
-   struct gir_shader *shader = gir_shader_create(arena, diag, stage, file);
+   struct gir_shader *shader = gir_shader_create(arena, diag, (enum gir_stage)program->stage, file);
    return translate(shader, program, optimize) ? shader : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tgsi/lifetimes.h"
+#include "tgsi/mapping.h"
 
 /* What is known of a writable register. Within a block its channels are only noted here, so copies
  * and partial writes emit nothing. Between blocks they travel in a slot of the builder. */
@@ -20,10 +21,17 @@ struct tgsi_translator {
    struct gir_builder b;
    const struct tgsi_program *program;
    uint32_t place; /* the index of the present instruction */
+   bool failed;    /* the translation then runs on, with nothing or undefs for what is wrong */
 
-   /* The declaration of each register of IN, OUT, SV and SVIEW, or NULL. */
+   /* The declaration of each register of IN, OUT, SV, SVIEW and IMAGE, or NULL. */
    const struct tgsi_declaration **bindings[TGSI_FILE_COUNT];
    uint32_t *array_variables; /* by id */
+   GIR_ARRAY(const struct tgsi_declaration *) counters;
+
+   /* Outputs are stored where they are written, if other invocations, an EMIT or an index may
+    * see them. Otherwise they are registers until END. */
+   bool outputs_stay;
+   bool has_stored_registers; /* such outputs, or an indexed array */
 
    /* Loads and scalar constants that have been emitted, to save asking the builder. */
    gir_def *inputs, *uniforms, *immediates;
@@ -38,14 +46,51 @@ struct tgsi_translator {
    uint32_t retired_until;
 };
 
+/* Reports the first error, at the present instruction. Returns GIR_NO_SRC. */
+struct gir_src tgsi_fail(struct tgsi_translator *t, enum gallite_error error, const char *format,
+                         ...) GIR_PRINTF(3, 4);
+
+static inline struct gir_src tgsi_as_bits(struct gir_builder *b, struct gir_src value)
+{
+   return value.bit_size == 1 ? GIR_ALU(b, b2mask, value) : value;
+}
+
 /* ---- interface.c ---- */
 
 /* Makes the variables. Returns false after an error. */
 bool tgsi_declare_interface(struct tgsi_translator *t);
 
-/* The four channels of an IN or SV register. */
-struct gir_src tgsi_load_input(struct tgsi_translator *t, enum tgsi_file file, uint32_t index);
-void tgsi_store_outputs(struct tgsi_translator *t);
+/* Whether an IN or SV register is read by an intrinsic of its own, and so has no variable. */
+static inline bool tgsi_is_system_value(const struct tgsi_program *program,
+                                        const struct tgsi_declaration *decl)
+{
+   return decl->file == TGSI_FILE_SV ||
+          (program->stage == TGSI_STAGE_FRAG &&
+           (decl->semantic == TGSI_SEMANTIC_POSITION || decl->semantic == TGSI_SEMANTIC_FACE ||
+            decl->semantic == TGSI_SEMANTIC_PCOORD));
+}
+
+/* Of an input or output; GIR_SEMANTIC_COUNT if the IR lacks it. */
+enum gir_semantic tgsi_semantic_of(const struct tgsi_program *program,
+                                   const struct tgsi_declaration *decl);
+
+/* The view of a texture unit, or NULL. */
+static inline const struct tgsi_declaration *tgsi_view_of(const struct tgsi_translator *t,
+                                                          uint32_t unit)
+{
+   return unit < t->program->file_sizes[TGSI_FILE_SVIEW] ? t->bindings[TGSI_FILE_SVIEW][unit]
+                                                         : NULL;
+}
+
+/* ---- varyings.c ---- */
+
+/* The four channels of an IN or SV register, or of an output that stays. */
+struct gir_src tgsi_load_varying(struct tgsi_translator *t, const struct tgsi_operand *source);
+
+/* Lane i of `value` is for channel i. */
+void tgsi_store_output(struct tgsi_translator *t, const struct tgsi_operand *dst,
+                       struct gir_src value);
+void tgsi_store_final_outputs(struct tgsi_translator *t);
 
 /* ---- registers.c ---- */
 
@@ -59,6 +104,21 @@ struct gir_src tgsi_read_value(struct tgsi_translator *t, const struct tgsi_oper
 /* The same at 32 bits and with the modifiers, for a source that is read as `type`. */
 struct gir_src tgsi_read_source(struct tgsi_translator *t, const struct tgsi_operand *source,
                                 unsigned channels, enum gir_alu_type type);
+
+/* The same for the four channels `whole`, in place of those of the source's register. */
+struct gir_src tgsi_view_as_source(struct tgsi_translator *t, struct gir_src whole,
+                                   const struct tgsi_operand *source, unsigned channels);
+
+struct gir_src tgsi_apply_modifiers(struct gir_builder *b, struct gir_src value, unsigned modifiers,
+                                    enum gir_alu_type type);
+
+/* Whether the channels are other than 0 as integers, which no modifier changes. */
+struct gir_src tgsi_read_condition(struct tgsi_translator *t, const struct tgsi_operand *source,
+                                   unsigned channels);
+
+/* Channel x, which must be a constant below `limit`. Otherwise it gives 0, after an error. */
+uint32_t tgsi_read_constant(struct tgsi_translator *t, const struct tgsi_operand *source,
+                            uint32_t limit, const char *what);
 
 /* `value` has a lane for each written channel, or one for all. It may be boolean. */
 void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value);
@@ -77,14 +137,27 @@ void tgsi_push_loop(struct tgsi_translator *t);
 
 /* ---- address.c ---- */
 
-/* The address of an indirect operand, plus `addend`. */
+/* `addend`, plus the address if the operand has one; or the same for its dimension. */
 struct gir_src tgsi_read_address(struct tgsi_translator *t, const struct tgsi_operand *operand,
                                  int32_t addend);
+struct gir_src tgsi_read_dimension(struct tgsi_translator *t, const struct tgsi_operand *operand,
+                                   int32_t addend);
 
-/* ---- Instructions: each gives what tgsi_write() takes ---- */
+/* ---- Instructions. Each gives what tgsi_write() takes, or GIR_NO_SRC for nothing. ---- */
 
-/* texture.c. The first returns false for a target that the IR lacks, and the second GIR_NO_SRC
- * after an error. */
-bool tgsi_describe_target(enum tgsi_target target, enum gir_tex_dim *dim, unsigned *flags);
 struct gir_src tgsi_translate_texture(struct tgsi_translator *t,
                                       const struct tgsi_instruction *instr);
+struct gir_src tgsi_translate_interpolation(struct tgsi_translator *t,
+                                            const struct tgsi_instruction *instr);
+struct gir_src tgsi_translate_memory(struct tgsi_translator *t,
+                                     const struct tgsi_instruction *instr);
+
+/* wide.c: the forms WIDE, WIDEN and NARROW. It also saturates. */
+struct gir_src tgsi_translate_wide(struct tgsi_translator *t, const struct tgsi_instruction *instr);
+
+/* invocation.c: the forms INVOCATION, DISCARD and EFFECT. */
+struct gir_src tgsi_translate_invocation(struct tgsi_translator *t,
+                                         const struct tgsi_instruction *instr);
+
+/* memory.c: the four channels of a CONST that has a dimension. */
+struct gir_src tgsi_load_from_buffer(struct tgsi_translator *t, const struct tgsi_operand *source);

@@ -153,7 +153,7 @@ static bool check_interface_access(const struct search *search, gir_def def, gir
       return gir_fail(search->shader->diag, place_of(search, def), GALLITE_ERROR_INVALID,
                       "an input or uniform is written");
    }
-   return (vector->length <= 4 && (vector->bit_size == 32 || vector->bit_size == 1)) ||
+   return gir_fits_slot(vector) ||
           gir_fail(search->shader->diag, place_of(search, def), GALLITE_ERROR_UNSUPPORTED,
                    "inputs, outputs and uniforms must have at most four lanes of 32 bits");
 }

@@ -43,6 +43,11 @@ static inline bool gir_is_temporary(const struct gir_variable *variable)
    return variable->mode == GIR_MODE_FUNCTION_TEMP || variable->mode == GIR_MODE_SHADER_TEMP;
 }
 
+static inline bool gir_fits_slot(const struct gir_type *vector)
+{
+   return vector->length <= 4 && (vector->bit_size == 32 || vector->bit_size == 1);
+}
+
 /* The type that a deref points to. */
 static inline const struct gir_type *gir_pointee(const struct gir_rewriter *rw, gir_def deref)
 {

@@ -395,6 +395,8 @@ static bool may_need_integers(struct gir_arena *arena, const struct gir_impl *im
 bool gir_lower_ints_to_floats(struct gir_shader *shader)
 {
    const struct gir_impl *impl = shader->entry->impl;
+   if (!gir_refuse_modern(shader))
+      return false;
    if (!(impl->contains & GIR_CONTAINS_INTEGERS) || !may_need_integers(shader->arena, impl))
       return true;
 

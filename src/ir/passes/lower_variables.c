@@ -342,7 +342,12 @@ static void choose_waiting(struct lowering *l)
 
 static bool lower(struct gir_shader *shader, bool may_wait)
 {
-   struct lowering l = { .waiting = GIR_NEW(shader->arena, bool, shader->variables.count) };
+   bool pinned = gir_outputs_are_pinned(shader);
+   if (pinned && !gir_lower_outputs_in_place(shader))
+      return false;
+
+   struct lowering l = { .outputs_wait = pinned,
+                         .waiting = GIR_NEW(shader->arena, bool, shader->variables.count) };
    l.rw = gir_rewrite_begin(shader, shader->entry->impl, lower_instr, &l);
    l.b = l.rw->b;
    l.paths = gir_find_paths(l.rw);
@@ -388,5 +393,7 @@ static bool outputs_are_final(const struct gir_impl *impl)
 bool gir_lower_variables(struct gir_shader *shader)
 {
    const struct gir_impl *impl = shader->entry->impl;
-   return (!gir_impl_has(impl, GIR_INSTR_DEREF) && outputs_are_final(impl)) || lower(shader, false);
+   return (!gir_impl_has(impl, GIR_INSTR_DEREF) &&
+           (gir_outputs_are_pinned(shader) || outputs_are_final(impl))) ||
+          lower(shader, false);
 }

@@ -20,9 +20,20 @@ bool gir_vars_to_ssa(struct gir_shader *shader);
 /* Unrolls loops whose trip count is known and small. */
 bool gir_unroll_loops(struct gir_shader *shader);
 
+/* Whether each store to an output must stay where it is: see GIR_PINS_OUTPUTS. A control shader's
+ * invocations share theirs. */
+static inline bool gir_outputs_are_pinned(const struct gir_shader *shader)
+{
+   return shader->stage == GIR_STAGE_TESS_CTRL ||
+          shader->entry->impl->contains & GIR_CONTAINS_PINNED_OUTPUTS;
+}
+
+/* Replaces each access to an output through a deref by an intrinsic in the same place. */
+bool gir_lower_outputs_in_place(struct gir_shader *shader);
+
 /* Removes every deref. Uniforms and inputs are loaded by slot, and textures are named by unit. Each
- * output slot is stored once, outside all control flow. A variable index becomes
- * `load_uniform_indirect` or `texture_offset`, and anywhere else a chain of selects. */
+ * output slot is stored once, outside all control flow, unless outputs are pinned. A variable index
+ * becomes `load_uniform_indirect` or `texture_offset`, and anywhere else a chain of selects. */
 bool gir_lower_variables(struct gir_shader *shader);
 
 /* For a target that can index its registers, between gir_vars_to_ssa() and gir_lower_variables():
@@ -52,9 +63,13 @@ bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots);
 
 /* ---- Lowering, after gir_lower_variables() ---- */
 
-/* For GPUs with only floats: every integer becomes a whole float, offsets included, and an integer
- * uniform is converted by the host. Types are inferred, so untyped code is fine. What floats cannot
- * express, such as most bitwise arithmetic, is refused. */
+/* Fails on what no GPU with only floats has: see GIR_CONTAINS_MODERN. */
+bool gir_refuse_modern(const struct gir_shader *shader);
+
+/* For GPUs with only floats, after gir_refuse_modern(), which it calls: every integer becomes a
+ * whole float, offsets included, and an integer uniform is converted by the host. Types are
+ * inferred, so untyped code is fine. What floats cannot express, such as most bitwise arithmetic,
+ * is refused. */
 bool gir_lower_ints_to_floats(struct gir_shader *shader);
 
 /* After that: every boolean becomes 1.0 or 0.0, and `bcsel` becomes `fcsel`. Only `if` and
