@@ -47,7 +47,7 @@ class Launcher:
         arguments = [str(self.piglit / word) if word.startswith(TEST_FOLDERS) else word
                      for test in tests for word in test.arguments]
         flags = ["-auto"]
-        if not tests[0].needs_window:
+        if not tests[0].needs_window or self.platform == "surfaceless_egl":
             flags.append("-fbo")
         if len(tests) > 1:
             flags.append("-report-subtests")
