@@ -27,8 +27,9 @@ static bool compile(struct gallite_program *program, const struct api_request *r
    if (program->next_stage && !request->binning) {
       struct gir_arena *arena = program->shader->arena;
       struct gallite_program *consumer = GIR_NEW(arena, struct gallite_program, 1);
-      *consumer =
-         (struct gallite_program){ { .log.arena = arena }, program->target, program->next_stage };
+      *consumer = (struct gallite_program){ .diag.log.arena = arena,
+                                            .target = program->target,
+                                            .shader = program->next_stage };
       consumer->shader->diag = &consumer->diag;
       program->consumer = compile_stage(consumer, request) ? consumer : NULL;
    }

@@ -149,6 +149,7 @@ static void refuses_wrong_calls(void **context)
       { { GALLITE_OPTION_STAGE }, "needs a value" },
       { { GALLITE_OPTION_STAGE, "pixel" }, "no stage 'pixel'" },
       { { GALLITE_OPTION_STAGE, "vert" }, "does not compile vert" },
+      { { GALLITE_OPTION_BINNING }, "no binning variant" },
    };
    for (size_t i = 0; i < COUNT(cases); i++)
       assert_refused(gallite_compile(*context, "mali400", &one, 1, &cases[i].option, 1),

@@ -15,8 +15,11 @@ PREAMBLE_OR_NOT = ([], ["--no-preamble"])
 UNDEFINED_IN_PIGLIT = re.compile(
     r"/(glsl-array-bounds-\d+|fs-mat4-out-of-bounds-\d|glsl-fs-uniform-array-loop-unroll"
     r"|fs-loop-unrolled-divide-by-zero|glsl-const-builtin-(inversesqrt|normalize))\.")
-# glslang refuses its call of an undefined function in dead code.
-REFUSED_IN_PIGLIT = "glsl-const-folding-01.shader_test"
+# glslang refuses the first for a call in dead code, and misreads the second's `out` argument.
+GLSLANG_DEFECTS = {
+    "glsl-const-folding-01.shader_test": None,
+    "vs-out-conversion-int-to-float-vec4-index.shader_test": "inconclusive",
+}
 
 
 def sample(files, one_in):
@@ -35,16 +38,27 @@ def has_line(file, start):
     return re.search(b"(?m)^" + re.escape(start), file.read_bytes())
 
 
-class Check(CommandTest):
+class Checks:
+    """The tests of one stage on one GPU. `too_large` matches the files that it may refuse."""
+
+    target, stage, too_large = "", "", None
+
     def verdicts(self, files, *options):
         """Gives each file's verdict, or None if it did not compile."""
-        self.report = self.text("check", "-t", "mali400", *options, *files, status=None)
+        self.report = self.text("check", "-t", self.target, "-S", self.stage, *options, *files,
+                                status=None)
         found = dict(re.findall(r"(?m)^(.*): (passed|inconclusive|FAILED)", self.report))
         return {file: found.get(str(file)) for file in files}
 
+    def exceeds_a_limit(self, file):
+        limit = f"(?m)^{re.escape(str(file))}.*: error: .*needs \\d+, the limit is \\d+"
+        named = self.too_large and re.search(self.too_large, str(file))
+        return named and re.search(limit, self.errors)
+
     def assert_all_pass(self, files, *options):
         self.assertTrue(files)
-        others = {f: v for f, v in self.verdicts(files, *options).items() if v != "passed"}
+        others = {file: verdict for file, verdict in self.verdicts(files, *options).items()
+                  if verdict != "passed" and not self.exceeds_a_limit(file)}
         self.assertEqual(others, {}, self.errors)
 
     def assert_mutants_are_caught(self, files, count):
@@ -57,12 +71,42 @@ class Check(CommandTest):
     def own_shaders(self):
         cases = sorted((SOURCE / "tests/field-cases").glob("[fv]s-*.shader_test"))
         self.assertEqual(len(cases), 9)
-        return sorted(EXAMPLES.glob("*.frag")) + cases
+        return sorted(EXAMPLES.glob("*." + self.stage)) + cases
 
     def test_examples_and_field_cases(self):
         for options in PREAMBLE_OR_NOT:
             self.assert_all_pass(self.own_shaders(), "--seed", "7", *options)
         self.assert_mutants_are_caught(self.own_shaders(), 90 if FULL else 12)
+
+    def test_piglit(self):
+        section = {"frag": b"[fragment shader", "vert": b"[vertex shader"}[self.stage]
+        files = [file for file in piglit_files() if has_line(file, section)]
+        self.assertGreater(len(files), 500)
+        linking = [file for file in files if not has_line(file, b"link error")]
+        print(f"{len(files)} piglit files; {len(files) - len(linking)} expect a link error")
+        for options in PREAMBLE_OR_NOT:
+            for file, verdict in self.verdicts(sample(linking, 61), *options).items():
+                allowed = {"passed"}
+                if UNDEFINED_IN_PIGLIT.search(str(file)):
+                    allowed.add("inconclusive")
+                allowed.add(GLSLANG_DEFECTS.get(file.name, "passed"))
+                if self.exceeds_a_limit(file):
+                    allowed.add(None)
+                self.assertIn(verdict, allowed, f"{file}\n{self.errors}")
+            print(self.report.splitlines()[-1])
+
+    if SHARED:
+        def test_corpus(self):
+            for pattern in ("*.shader_test", f"*.{self.stage}.tgsi"):
+                files = sorted((Path(SHARED) / "data/corpus").rglob(pattern))
+                for options in PREAMBLE_OR_NOT:
+                    self.assert_all_pass(sample(files, 59), *options)
+            if FULL:
+                self.assert_mutants_are_caught(files[::4], 15)
+
+
+class Mali400(Checks, CommandTest):
+    target, stage = "mali400", "frag"
 
     def test_the_report_is_repeatable(self):
         sprite = [EXAMPLES / "sprite.frag"] * 3
@@ -86,29 +130,20 @@ class Check(CommandTest):
             self.assertEqual(self.verdicts(["a.frag"]), {"a.frag": "inconclusive"})
             self.assertIn(cause, self.errors)
 
-    def test_piglit(self):
-        files = [file for file in piglit_files() if has_line(file, b"[fragment shader")]
-        self.assertGreater(len(files), 500)
-        linking = [file for file in files if not has_line(file, b"link error")]
-        print(f"{len(files)} piglit files; {len(files) - len(linking)} expect a link error")
-        for options in PREAMBLE_OR_NOT:
-            for file, verdict in self.verdicts(sample(linking, 23), *options).items():
-                allowed = {"passed"}
-                if UNDEFINED_IN_PIGLIT.search(str(file)):
-                    allowed.add("inconclusive")
-                if file.name == REFUSED_IN_PIGLIT:
-                    allowed.add(None)
-                self.assertIn(verdict, allowed, f"{file}\n{self.errors}")
-            print(self.report.splitlines()[-1])
 
-    if SHARED:
-        def test_corpus(self):
-            for pattern in ("*.shader_test", "*.frag.tgsi"):
-                files = sorted((Path(SHARED) / "data/corpus").rglob(pattern))
-                for options in PREAMBLE_OR_NOT:
-                    self.assert_all_pass(sample(files, 29), *options)
-            if FULL:
-                self.assert_mutants_are_caught(files[::4], 15)
+class A2xxFragment(Checks, CommandTest):
+    target, stage = "a2xx", "frag"
+    too_large = (r"/(fs-depth-output|tesseract/518|glsl-fs-uniform-array-6|bloompass|crt-lottes"
+                 r"|fxaa|omniscale-legacy|sedi-v1.0|xbrz-freescale(-pass0)?)\.")
+
+
+class A2xxVertex(Checks, CommandTest):
+    target, stage = "a2xx", "vert"
+    too_large = r"/glsl-vs-giant-temp-array\."
+
+    def test_the_binning_variant(self):
+        self.assert_all_pass(self.own_shaders(), "--binning", "--mutate", "12")
+        self.assertRegex(self.report, r"live mutants: (9\d|100)\.\d% caught")
 
 
 if __name__ == "__main__":

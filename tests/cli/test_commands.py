@@ -30,7 +30,7 @@ void main() { gl_FragColor = gl_FragCoord; }
 
 class Compile(CommandTest):
     def test_listings_assemble_to_the_binary(self):
-        for target in ("mali400", "ir"):
+        for target in ("mali400", "a2xx", "ir"):
             for shader in FRAGMENTS:
                 with self.subTest(target=target, shader=shader.name):
                     binary = self.binary(shader, target=target)

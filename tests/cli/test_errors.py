@@ -106,6 +106,8 @@ class WrongUsage(CommandTest):
             ("compile -t mali a.frag", "no target 'mali'"),
             ("compile -t mali400", "no input file"),
             ("compile -t mali400 -S vert a.frag", "no stage 'vert'"),
+            ("compile -t mali400 --binning a.vert", "no binning variant"),
+            ("compile -t a2xx --binning -S frag a.frag", "no binning variant"),
             ("compile -t ir -S pixel a.frag", "no stage 'pixel'"),
             ("compile -t ir -x hlsl a.frag", "no kind of source 'hlsl'"),
             ("compile -t ir --emit elf a.frag", "no form 'elf'"),
