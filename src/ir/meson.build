@@ -12,6 +12,8 @@ library_sources += files(
   'instr.c',
   'instr_set.c',
   'interp/exec_alu.c',
+  'interp/exec_buffer.c',
+  'interp/exec_invocation.c',
   'interp/exec_memory.c',
   'interp/exec_tex.c',
   'interp/prepare.c',

@@ -40,6 +40,10 @@ static bool lane_is_undefined(const struct gir_instr *instr, const struct gir_va
    }
    case GIR_OP_idiv:
    case GIR_OP_irem: return any || !in[1].lanes[lane];
+   case GIR_OP_ibitfield_extract:
+   case GIR_OP_ubitfield_extract:
+   case GIR_OP_bitfield_insert:
+      return any || in[instr->num_srcs - 2].lanes[lane] + in[instr->num_srcs - 1].lanes[lane] > 32;
    default: return any;
    }
 }

@@ -1,5 +1,5 @@
-/* Derefs and intrinsics. Every load and store checks its pointer, since a cast can forge one. */
-#include "ir/interp/machine.h"
+/* Derefs, and the intrinsics on variables, slots and registers. Every load and store checks its pointer, since a cast can forge one. */
+#include "ir/interp/step.h"
 
 #include <math.h>
 
@@ -7,14 +7,6 @@
 enum { MODE_PREAMBLE = GIR_MODE_COUNT, MODE_NOWHERE, SLOT_LANES = 4 };
 
 static const struct gir_pointer nowhere = { .mode = MODE_NOWHERE };
-
-/* One instruction in one invocation. */
-struct access {
-   struct gir_interp *interp;
-   const struct gir_instr *instr;
-   unsigned invocation;
-   struct gir_indices indices;
-};
 
 int64_t gir_lane_as_offset(uint64_t bits, unsigned bit_size)
 {
@@ -24,36 +16,20 @@ int64_t gir_lane_as_offset(uint64_t bits, unsigned bit_size)
    return is_whole_float ? (int64_t)as_float : gir_lane_as_int(bits, bit_size);
 }
 
-static struct gir_src src_of(const struct access *a, unsigned index)
-{
-   return gir_srcs(a->interp->frame->impl, a->instr)[index];
-}
-
-/* Returns false if the source is undefined. */
-static bool read_scalar(const struct access *a, unsigned index, uint64_t *bits)
-{
-   struct gir_value value;
-   gir_frame_read(a->interp->frame, gir_channel(src_of(a, index), 0), a->invocation, &value);
-   *bits = value.lanes[0];
-   return !value.undefined;
-}
-
-static struct gir_pointer read_pointer(const struct access *a)
+static struct gir_pointer read_pointer(const struct gir_step *a)
 {
    uint64_t bits;
    return read_scalar(a, 0, &bits) ? gir_bits_pointer(bits) : nowhere;
 }
 
 /* Adds the last source, which must be below `limit`, to the slot. */
-static struct gir_pointer add_offset(const struct access *a, struct gir_pointer pointer,
+static struct gir_pointer add_offset(const struct gir_step *a, struct gir_pointer pointer,
                                      uint32_t limit)
 {
-   unsigned last = a->instr->num_srcs - 1;
-   uint64_t bits;
-   bool defined = read_scalar(a, last, &bits);
-   uint64_t offset = gir_lane_as_offset(bits, src_of(a, last).bit_size);
+   uint32_t offset;
+   bool valid = read_offset(a, limit, &offset);
    pointer.slot += offset;
-   return defined && offset < limit ? pointer : nowhere;
+   return valid ? pointer : nowhere;
 }
 
 static void skip_parts(struct gir_pointer *pointer, const struct gir_type *part, uint32_t count)
@@ -62,7 +38,7 @@ static void skip_parts(struct gir_pointer *pointer, const struct gir_type *part,
    pointer->unit += count * part->num_samplers;
 }
 
-static struct gir_pointer follow_deref(const struct access *a)
+static struct gir_pointer follow_deref(const struct gir_step *a)
 {
    const struct gir_shader *shader = &a->interp->shader;
    const struct gir_impl *impl = a->interp->frame->impl;
@@ -95,7 +71,7 @@ void gir_exec_deref(struct gir_interp *interp, gir_def def)
       return;
 
    gir_for_each_bit (invocation, interp->active) {
-      struct gir_pointer pointer = follow_deref(&(struct access){ interp, instr, invocation });
+      struct gir_pointer pointer = follow_deref(&(struct gir_step){ interp, instr, invocation });
       struct gir_value value = { { gir_pointer_bits(pointer) }, pointer.mode == MODE_NOWHERE };
       gir_frame_write(interp->frame, def, invocation, &value);
    }
@@ -106,13 +82,13 @@ static bool is_temp(struct gir_pointer pointer)
    return pointer.mode == GIR_MODE_FUNCTION_TEMP || pointer.mode == GIR_MODE_SHADER_TEMP;
 }
 
-static struct gir_slots supplied_slots(const struct access *a, enum gir_mode mode)
+static struct gir_slots supplied_slots(const struct gir_step *a, enum gir_mode mode)
 {
    const struct gir_run *run = a->interp->run;
    return mode == GIR_MODE_INPUT ? run->invocations[a->invocation].inputs : run->uniforms;
 }
 
-static bool in_range(const struct access *a, struct gir_pointer pointer, unsigned num_lanes)
+static bool in_range(const struct gir_step *a, struct gir_pointer pointer, unsigned num_lanes)
 {
    const struct gir_interp *interp = a->interp;
    if (pointer.lane + num_lanes > (is_temp(pointer) ? interp->temp_width : SLOT_LANES))
@@ -127,7 +103,7 @@ static bool in_range(const struct access *a, struct gir_pointer pointer, unsigne
    }
 }
 
-static uint64_t *temp_lanes(const struct access *a, struct gir_pointer pointer)
+static uint64_t *temp_lanes(const struct gir_step *a, struct gir_pointer pointer)
 {
    size_t first = (size_t)pointer.slot * a->interp->temp_width + pointer.lane;
    return &a->interp->temps[a->invocation][first];
@@ -142,7 +118,7 @@ static uint64_t word_to_lane(uint32_t word, enum gir_convert convert, unsigned b
    return bit_size == 1 ? word != 0 : gir_lane_from_int(word, bit_size);
 }
 
-static void load(const struct access *a, struct gir_pointer from, struct gir_value *value)
+static void load(const struct gir_step *a, struct gir_pointer from, struct gir_value *value)
 {
    const struct gir_interp *interp = a->interp;
    unsigned count = a->instr->num_components, defined = gir_mask(SLOT_LANES);
@@ -157,7 +133,7 @@ static void load(const struct access *a, struct gir_pointer from, struct gir_val
          words = &supplied_slots(a, from.mode).words[(size_t)from.slot * SLOT_LANES];
       } else {
          const struct gir_result_slot *slots =
-            from.mode == MODE_PREAMBLE ? interp->preamble_results : interp->outputs[a->invocation];
+            from.mode == MODE_PREAMBLE ? interp->preamble_results : interp->outputs[a->owner];
          words = slots[from.slot].words;
          defined = slots[from.slot].defined;
       }
@@ -168,13 +144,13 @@ static void load(const struct access *a, struct gir_pointer from, struct gir_val
    value->undefined = gir_mask(count) & ~(defined ? defined >> from.lane : 0);
 }
 
-static void store(const struct access *a, struct gir_pointer to, unsigned src_index)
+static void store(const struct gir_step *a, struct gir_pointer to, unsigned src_index)
 {
    struct gir_interp *interp = a->interp;
    unsigned mask = a->indices.write_mask;
    if (!in_range(a, to, gir_bit_width(mask)) || to.mode == GIR_MODE_INPUT ||
        to.mode == GIR_MODE_UNIFORM) {
-      interp->undefined_flow |= 1u << a->invocation;
+      note_undefined_flow(a);
       return;
    }
 
@@ -190,19 +166,19 @@ static void store(const struct access *a, struct gir_pointer to, unsigned src_in
    }
 
    struct gir_result_slot *slot =
-      &(to.mode == MODE_PREAMBLE ? interp->preamble : interp->outputs[a->invocation])[to.slot];
+      &(to.mode == MODE_PREAMBLE ? interp->preamble : interp->outputs[a->owner])[to.slot];
    gir_for_each_bit (lane, mask)
       slot->words[to.lane + lane] = value.lanes[lane];
    slot->written |= written;
    slot->defined = (slot->defined & ~written) | defined;
 }
 
-static struct gir_pointer base_slot(const struct access *a, unsigned mode)
+static struct gir_pointer base_slot(const struct gir_step *a, unsigned mode)
 {
    return (struct gir_pointer){ a->indices.base, .mode = mode };
 }
 
-static struct gir_pointer register_element(const struct access *a, bool indirect)
+static struct gir_pointer register_element(const struct gir_step *a, bool indirect)
 {
    const struct gir_impl *impl = a->interp->frame->impl;
    uint32_t length = gir_index(impl, gir_instr(impl, src_of(a, 0).def), GIR_INDEX_num_array_elems);
@@ -217,7 +193,7 @@ static void load_floats(const float *floats, unsigned count, struct gir_value *v
       value->lanes[i] = gir_float_bits(floats[i]);
 }
 
-static void load_param(const struct access *a, struct gir_value *value)
+static void load_param(const struct gir_step *a, struct gir_value *value)
 {
    const struct gir_frame *frame = a->interp->frame, *caller = frame->caller;
    struct gir_src arg =
@@ -225,26 +201,61 @@ static void load_param(const struct access *a, struct gir_value *value)
    gir_frame_read(caller, arg, a->invocation, value);
 }
 
-static void discard_if(const struct access *a)
+static struct gir_pointer offset_slot(const struct gir_step *a, unsigned mode)
 {
-   uint64_t condition = true;
-   if (a->instr->num_srcs && !read_scalar(a, 0, &condition))
-      a->interp->undefined_flow |= 1u << a->invocation;
-   a->interp->discarded |= (unsigned)(condition != 0) << a->invocation;
+   return add_offset(a, base_slot(a, mode), a->indices.range);
 }
 
-static void exec_intrinsic(const struct access *a, struct gir_value *value)
+static void load_vertex_input(const struct gir_step *a, struct gir_value *value)
+{
+   const struct gir_run *run = a->interp->run;
+   struct gir_pointer from = offset_slot(a, GIR_MODE_INPUT);
+   uint64_t vertex;
+   bool valid = read_scalar(a, 0, &vertex) && vertex < run->num_vertices && from.mode == GIR_MODE_INPUT &&
+                from.slot < run->vertices[vertex].count;
+   for (unsigned lane = 0; valid && lane < SLOT_LANES; lane++)
+      value->lanes[lane] = run->vertices[vertex].words[(size_t)from.slot * SLOT_LANES + lane];
+   value->undefined = valid ? 0 : gir_mask(SLOT_LANES);
+}
+
+/* A vertex's outputs are those of the invocation with its number. */
+static void access_vertex_output(const struct gir_step *a, struct gir_value *value)
+{
+   bool loads = a->instr->num_components;
+   uint64_t vertex;
+   bool valid = read_scalar(a, !loads, &vertex) && vertex < a->interp->num_invocations;
+   struct gir_pointer pointer = valid ? offset_slot(a, GIR_MODE_OUTPUT) : nowhere;
+   struct gir_step of_vertex = *a;
+   of_vertex.owner = valid ? vertex : 0;
+   if (loads)
+      load(&of_vertex, pointer, value);
+   else
+      store(&of_vertex, pointer, 0);
+}
+
+/* In a control shader, any other output is the whole patch's, so every invocation gets a copy. */
+static void store_own(const struct gir_step *a, struct gir_pointer to, unsigned src_index)
+{
+   bool is_shared = to.mode == GIR_MODE_OUTPUT && a->interp->shader.stage == GIR_STAGE_TESS_CTRL;
+   struct gir_step copy = *a;
+   gir_for_each_bit (owner, is_shared ? gir_mask(a->interp->num_invocations) : 1u << a->invocation) {
+      copy.owner = owner;
+      store(&copy, to, src_index);
+   }
+}
+
+static void exec_intrinsic(const struct gir_step *a, struct gir_value *value)
 {
    const struct gir_invocation *self = &a->interp->run->invocations[a->invocation];
    switch ((enum gir_intrinsic)a->instr->op) {
    case GIR_INTRINSIC_load_deref: load(a, read_pointer(a), value); break;
-   case GIR_INTRINSIC_store_deref: store(a, read_pointer(a), 1); break;
+   case GIR_INTRINSIC_store_deref: store_own(a, read_pointer(a), 1); break;
    case GIR_INTRINSIC_load_param: load_param(a, value); break;
    case GIR_INTRINSIC_load_input: load(a, base_slot(a, GIR_MODE_INPUT), value); break;
-   case GIR_INTRINSIC_store_output: store(a, base_slot(a, GIR_MODE_OUTPUT), 0); break;
+   case GIR_INTRINSIC_store_output: store_own(a, base_slot(a, GIR_MODE_OUTPUT), 0); break;
    case GIR_INTRINSIC_load_uniform: load(a, base_slot(a, GIR_MODE_UNIFORM), value); break;
    case GIR_INTRINSIC_load_uniform_indirect:
-      load(a, add_offset(a, base_slot(a, GIR_MODE_UNIFORM), a->indices.range), value);
+      load(a, offset_slot(a, GIR_MODE_UNIFORM), value);
       break;
    case GIR_INTRINSIC_load_preamble: load(a, base_slot(a, MODE_PREAMBLE), value); break;
    case GIR_INTRINSIC_store_preamble: store(a, base_slot(a, MODE_PREAMBLE), 0); break;
@@ -260,13 +271,20 @@ static void exec_intrinsic(const struct access *a, struct gir_value *value)
    case GIR_INTRINSIC_load_point_coord: load_floats(self->point_coord, 2, value); break;
    case GIR_INTRINSIC_load_vertex_id: value->lanes[0] = self->vertex_id; break;
    case GIR_INTRINSIC_load_instance_id: value->lanes[0] = self->instance_id; break;
-   case GIR_INTRINSIC_discard:
-   case GIR_INTRINSIC_discard_if: discard_if(a); break;
    case GIR_INTRINSIC_load_reg: load(a, register_element(a, false), value); break;
    case GIR_INTRINSIC_load_reg_indirect: load(a, register_element(a, true), value); break;
    case GIR_INTRINSIC_store_reg: store(a, register_element(a, false), 1); break;
    case GIR_INTRINSIC_store_reg_indirect: store(a, register_element(a, true), 1); break;
-   default: value->undefined = gir_mask(a->instr->num_components); break;
+   case GIR_INTRINSIC_load_input_indirect: load(a, offset_slot(a, GIR_MODE_INPUT), value); break;
+   case GIR_INTRINSIC_load_output: load(a, offset_slot(a, GIR_MODE_OUTPUT), value); break;
+   case GIR_INTRINSIC_store_output_indirect: store_own(a, offset_slot(a, GIR_MODE_OUTPUT), 0); break;
+   case GIR_INTRINSIC_load_per_vertex_input: load_vertex_input(a, value); break;
+   case GIR_INTRINSIC_load_per_vertex_output:
+   case GIR_INTRINSIC_store_per_vertex_output: access_vertex_output(a, value); break;
+   default:
+      if (!gir_exec_invocation(a, value) && !gir_exec_buffer_access(a, value))
+         gir_exec_external(a, value);
+      break;
    }
 }
 
@@ -276,10 +294,10 @@ void gir_exec_intrinsic(struct gir_interp *interp, gir_def def)
    if (instr->op == GIR_INTRINSIC_decl_reg)
       return;
 
-   struct access access = { interp, instr, 0, gir_unpack_indices(interp->frame->impl, instr) };
+   struct gir_step access = { interp, instr, 0, gir_unpack_indices(interp->frame->impl, instr) };
    gir_for_each_bit (invocation, interp->active) {
       struct gir_value value = { 0 };
-      access.invocation = invocation;
+      access.owner = access.invocation = invocation;
       exec_intrinsic(&access, &value);
       gir_frame_write(interp->frame, def, invocation, &value);
    }

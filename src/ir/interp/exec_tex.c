@@ -20,8 +20,10 @@ static struct gir_value read_src(struct reader *r, enum gir_tex_src kind)
 static void read_floats(struct reader *r, enum gir_tex_src kind, float *floats)
 {
    struct gir_value value = read_src(r, kind);
+   unsigned size = r->tex->srcs[kind].bit_size;
    for (unsigned i = 0; i < r->tex->srcs[kind].num_components; i++)
-      floats[i] = (float)gir_lane_as_float(value.lanes[i], r->tex->srcs[kind].bit_size);
+      floats[i] = gir_tex_src_type(r->tex->op, kind) == GIR_FLOAT ? (float)gir_lane_as_float(value.lanes[i], size)
+                                                                  : (float)gir_lane_as_int(value.lanes[i], size);
 }
 
 static int64_t read_offset(struct reader *r, enum gir_tex_src kind, unsigned lane)
@@ -40,6 +42,7 @@ static struct gir_lookup_point read_point(struct reader *r)
    read_floats(r, GIR_TEX_SRC_comparator, &point.comparator);
    read_floats(r, GIR_TEX_SRC_bias, &point.bias);
    read_floats(r, GIR_TEX_SRC_lod, &point.lod);
+   read_floats(r, GIR_TEX_SRC_ms_index, &point.sample);
    read_floats(r, GIR_TEX_SRC_ddx, point.ddx);
    read_floats(r, GIR_TEX_SRC_ddy, point.ddy);
 
@@ -86,10 +89,13 @@ static void look_up(struct gir_interp *interp, gir_def def, const struct gir_loo
    else
       undefined = GIR_WHOLE_QUAD;
 
+   bool gives_integers = gir_tex_is_query(lookup->op) || (lookup->flags & GIR_TEX_INTEGER && lookup->op != GIR_TEX_lod);
    gir_for_each_bit (i, lookup->wanted) {
       struct gir_value value = { .undefined = undefined >> i & 1 ? gir_mask(4) : 0 };
       for (unsigned lane = 0; lane < 4; lane++)
          value.lanes[lane] = gir_float_bits(texels[i][lane]);
+      if (gives_integers)
+         gir_eval_alu(GIR_OP_f2i, 4, &(struct gir_operand){ value.lanes, 32 }, 32, value.lanes);
       gir_frame_write(interp->frame, def, i, &value);
    }
 }
@@ -98,7 +104,7 @@ void gir_exec_tex(struct gir_interp *interp, gir_def def)
 {
    const struct gir_frame *frame = interp->frame;
    struct gir_tex tex = gir_tex_unpack(frame->impl, gir_instr(frame->impl, def));
-   struct gir_lookup lookup = { tex.op, tex.dim, tex.flags };
+   struct gir_lookup lookup = { tex.op, tex.dim, tex.flags, .component = tex.component };
    uint32_t units[GIR_QUAD];
    unsigned undefined = 0;
 
@@ -108,7 +114,7 @@ void gir_exec_tex(struct gir_interp *interp, gir_def def)
       units[i] = read_unit(&reader);
       undefined |= (unsigned)reader.undefined << i;
    }
-   if (interp->is_quad && (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb)) {
+   if (interp->is_quad && (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb || tex.op == GIR_TEX_lod)) {
       take_differences(&lookup, interp->active);
       if (!interp->run->ignores_neighbours && (undefined || !gir_quad_is_whole(interp)))
          undefined = GIR_WHOLE_QUAD;

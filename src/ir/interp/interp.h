@@ -2,9 +2,13 @@
  *
  * It knows which lanes are undefined: undefs, variables and registers before their first store,
  * reads out of range, signed division by 0, derivatives and implicit levels of detail in divergent
- * flow, and whatever is computed from these. Such a lane still has repeatable bits. */
+ * flow, and whatever is computed from these. Such a lane still has repeatable bits.
+ *
+ * A run's invocations are one subgroup, and also one workgroup or patch. They go in step, so every
+ * barrier holds by itself, and an atomic serves them in rising order. */
 #pragma once
 
+#include "ir/intrinsic.h"
 #include "ir/shader.h"
 
 enum {
@@ -26,6 +30,30 @@ struct gir_result_slot {
    uint8_t defined; /* those of them that hold a defined value */
 };
 
+/* Memory of `count` words. A load beyond them is undefined, and a store there changes nothing. */
+struct gir_buffer {
+   uint32_t *words;
+   uint32_t count;
+   bool *undefined; /* by word. Without it, to store an undefined value is `undefined_flow`. */
+};
+
+/* By binding. */
+struct gir_buffers {
+   const struct gir_buffer *items;
+   uint32_t count;
+};
+
+/* An intrinsic that only the world outside the shader can serve: a system value that the run does
+ * not hold, interpolation, the framebuffer, an image, the clock, or an emit. */
+struct gir_request {
+   enum gir_intrinsic op;
+   unsigned invocation;
+   struct gir_indices indices;               /* `base` includes the offset, and `range` is 0 */
+   uint32_t srcs[GIR_MAX_INTRINSIC_SRCS][4]; /* 0 for the offset, and where undefined or absent */
+   uint8_t undefined[GIR_MAX_INTRINSIC_SRCS]; /* lanes */
+   const struct gir_result_slot *outputs;     /* the invocation's, as they are now */
+};
+
 struct gir_invocation {
    /* From the caller. */
    struct gir_slots inputs;
@@ -39,10 +67,11 @@ struct gir_invocation {
    bool undefined_flow; /* a branch, a discard or the place of a store was undefined */
 };
 
-/* One invocation's part in a lookup. What the instruction lacks is 0. */
+/* One invocation's part in a lookup. What the instruction lacks is 0. Integers are whole floats here,
+ * and so are the texels of an integer texture and the answers to a query. */
 struct gir_lookup_point {
    float coord[4], comparator; /* after projection */
-   float bias, lod;
+   float bias, lod, sample;
    float ddx[3], ddy[3]; /* those of `txd`; for `tex` and `txb`, the quad's differences */
    int32_t offset[3];
 };
@@ -52,6 +81,7 @@ struct gir_lookup {
    enum gir_tex_dim dim;
    unsigned flags; /* enum gir_tex_flag */
    uint32_t texture, sampler;
+   unsigned component; /* of `tg4` */
    unsigned wanted; /* a bit for each invocation whose texel is used */
    struct gir_lookup_point points[GIR_QUAD];
 };
@@ -73,8 +103,15 @@ struct gir_run {
    struct gir_invocation invocations[GIR_QUAD];
    uint64_t max_steps; /* about as many instructions; 0 means GIR_DEFAULT_MAX_STEPS */
 
-   /* Both are optional. Without `texture`, texels are undefined. The preamble is the host's work,
-    * and is not shown to `float_step`. */
+   const struct gir_slots *vertices; /* the inputs of each vertex, in the stages that have several */
+   uint32_t num_vertices;
+   struct gir_buffers ubos, ssbos, counters; /* uniform buffer 0 is `uniforms` */
+   struct gir_buffer shared;
+
+   /* All are optional. Without `texture` or `external`, what they would give is undefined. Helpers
+    * make no request that has an effect. The preamble is the host's work, and is not shown to
+    * `float_step`. */
+   void (*external)(void *data, const struct gir_request *request, uint32_t result[4]);
    void (*texture)(void *data, const struct gir_lookup *lookup, float texels[GIR_QUAD][4]);
    void (*float_step)(void *data, struct gir_float_step *step);
    void *data;

@@ -58,7 +58,9 @@ struct gir_interp {
    const struct gir_result_slot *preamble_results;
    struct gir_frame *frame;
    unsigned active, discarded, undefined_flow;
+   unsigned killed; /* those of `discarded` that were not just demoted, and so have no vote */
    uint32_t edges[GIR_QUAD]; /* by which each invocation left its last block */
+   unsigned num_invocations;
    bool is_quad;
 };
 

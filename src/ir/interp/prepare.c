@@ -43,7 +43,11 @@ static struct gir_pointer place_register(struct layout *layout, struct gir_indic
 static uint32_t *slot_count_for(struct gir_interp *interp, enum gir_intrinsic op)
 {
    switch (op) {
+   case GIR_INTRINSIC_load_input_indirect:
+   case GIR_INTRINSIC_load_per_vertex_input:
    case GIR_INTRINSIC_load_input: return &interp->num_slots[GIR_MODE_INPUT];
+   case GIR_INTRINSIC_store_output_indirect:
+   case GIR_INTRINSIC_store_per_vertex_output:
    case GIR_INTRINSIC_store_output: return &interp->num_slots[GIR_MODE_OUTPUT];
    case GIR_INTRINSIC_load_uniform:
    case GIR_INTRINSIC_load_uniform_indirect: return &interp->num_slots[GIR_MODE_UNIFORM];

@@ -154,7 +154,7 @@ static enum gir_run_status run_function(struct gir_interp *interp, struct gir_ru
    interp->run = run;
    interp->frame = NULL;
    interp->active = invocations;
-   interp->discarded = interp->undefined_flow = 0;
+   interp->discarded = interp->killed = interp->undefined_flow = 0;
    forget_temps(interp, 0, interp->num_shader_temps);
 
    struct walk walk = { interp };
@@ -191,6 +191,7 @@ enum gir_run_status gir_interp_run(struct gir_interp *interp, struct gir_run *ru
 
    interp->is_quad = interp->shader.stage == GIR_STAGE_FRAGMENT;
    unsigned count = interp->is_quad ? GIR_QUAD : GIR_MAX(run->num_invocations, 1);
+   interp->num_invocations = count;
    for (unsigned i = 0; i < count; i++)
       memset(interp->outputs[i], 0, interp->num_slots[GIR_MODE_OUTPUT] * sizeof(**interp->outputs));
 
