@@ -293,6 +293,11 @@ static void start_glslang(void)
    glslang_initialize_process();
 }
 
+static bool has_warnings(const struct attempt *attempt)
+{
+   return strstr(gir_text_string(&attempt->log), "WARNING");
+}
+
 bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage,
                   struct glsl_module *module)
 {
@@ -300,9 +305,10 @@ bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage
    pthread_once(&started, start_glslang);
 
    struct attempt best = try_compile(front, stage, GLSL_ES_100, 0);
-   if (best.error && needs_guess(stage)) {
+   if ((best.error || has_warnings(&best)) && needs_guess(stage)) {
       struct attempt desktop = try_compile(front, stage, GLSL_110, 0);
-      if (progress(&desktop) > progress(&best))
+      if (best.error ? progress(&desktop) > progress(&best)
+                     : !desktop.error && !has_warnings(&desktop))
          best = desktop;
    }
    while (best.error && wanted_remedies(&best) != best.remedies) {

@@ -165,5 +165,11 @@ class Help(CommandTest):
         self.assertRegex(self.text("--version"), r"^gallite \d+\.\d+\.\d+\n$")
 
 
+class Versions(CommandTest):
+    def test_desktop_source_without_a_version_needs_no_precision(self):
+        self.binary("-Werror", self.write("a.frag", "varying vec4 c; void main() "
+                                                    "{ gl_FragColor = c; }"))
+
+
 if __name__ == "__main__":
     unittest.main()
