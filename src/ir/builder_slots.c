@@ -86,9 +86,11 @@ void gir_write_slot(struct gir_builder *b, gir_slot slot, struct gir_src value, 
 
 struct gir_edge gir_slots_snapshot(struct gir_builder *b, uint32_t since_change)
 {
-   struct gir_edge edge = {
-      GIR_NEW_UNSET(b->shader->arena, struct gir_edge_write, b->changes.count - since_change),
-   };
+   uint32_t count = 0;
+   for (uint32_t i = since_change; i < b->changes.count; i++)
+      count += !b->slots.items[b->changes.items[i].slot].retired;
+
+   struct gir_edge edge = { GIR_NEW_UNSET(b->shader->arena, struct gir_edge_write, count) };
    for (uint32_t i = since_change; i < b->changes.count; i++) {
       gir_slot slot = b->changes.items[i].slot;
       if (!b->slots.items[slot].retired)

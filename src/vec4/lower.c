@@ -113,14 +113,33 @@ bool v4_needs_lowering(const struct gir_instr *instr)
    }
 }
 
-bool v4_lower_if_needed(struct gir_shader *shader,
-                        bool (*needs_lowering)(const struct gir_impl *, const struct gir_instr *),
-                        gir_rewrite_hook *hook, void *data)
+bool v4_lower_instr(struct gir_rewriter *rw, gir_def def, const struct v4_lowering *lowering)
+{
+   const struct gir_instr *instr = gir_instr(rw->old, def);
+   if (!lowering->is_needed(rw->old, instr))
+      return false;
+
+   if (instr->type == GIR_INSTR_ALU) {
+      struct gir_src srcs[GIR_MAX_ALU_SRCS];
+      gir_rewrite_alu_srcs(rw, def, srcs);
+      gir_rewrite_alu_result(rw, def, lowering->alu(rw->b, instr->op, srcs));
+   } else {
+      rw->map[def] = lowering->other(rw, def);
+   }
+   return true;
+}
+
+static bool lower_instr(struct gir_rewriter *rw, gir_def def)
+{
+   return v4_lower_instr(rw, def, rw->data);
+}
+
+bool v4_lower(struct gir_shader *shader, struct v4_lowering lowering)
 {
    const struct gir_impl *impl = shader->entry->impl;
    gir_for_each_def (def, impl) {
-      if (needs_lowering(impl, gir_instr(impl, def)))
-         return gir_rewrite(shader, shader->entry, hook, data);
+      if (lowering.is_needed(impl, gir_instr(impl, def)))
+         return gir_rewrite(shader, shader->entry, lower_instr, &lowering);
    }
    return true;
 }

@@ -7,6 +7,7 @@ library_sources += files(
   'program.c',
   'prune.c',
   'select.c',
+  'select_outputs.c',
   'table.c',
   'target.c',
   'varyings.c',

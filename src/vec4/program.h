@@ -97,6 +97,7 @@ struct v4_op {
    uint8_t components[V4_LANES];    /* by lane: the component of `dest` that it writes */
    uint8_t fetched[V4_LANES];       /* by lane of a lookup or load: the lane of what arrives */
    bool inverted;                   /* a branch that is taken unless `op` holds */
+   bool exact;
    bool projective;
    uint8_t dim;         /* enum gir_tex_dim */
    uint8_t origin_kind; /* of a load */
@@ -145,10 +146,11 @@ static inline unsigned v4_src_width(const struct v4_op *op, unsigned index)
 
 static inline unsigned v4_component_mask(const uint8_t *components, unsigned width)
 {
-   unsigned mask = 0;
-   for (unsigned lane = 0; lane < width; lane++)
-      mask |= 1u << components[lane];
-   return mask;
+   /* Every step asks this of every operand, so it is spelt without a loop. */
+   if (width <= 1)
+      return width << components[0];
+   return 1u << components[0] | 1u << components[1] | 1u << components[width - 2] |
+          1u << components[width - 1];
 }
 
 static inline unsigned v4_read_mask(const struct v4_op *op, unsigned index)

@@ -1,4 +1,4 @@
-/* What the two halves of selection share: select.c takes instructions, operand.c their sources. */
+/* What the files of selection share. */
 #pragma once
 
 #include "ir/intrinsic.h"
@@ -43,3 +43,6 @@ void v4_gather_into(struct v4_selector *s, struct v4_value *dest,
 
 /* Lane i of `src` goes to component i of `dest`, for each lane of `mask`. */
 void v4_move(struct v4_selector *s, struct v4_value *dest, unsigned mask, struct v4_operand src);
+
+/* Ends the last block. */
+void v4_select_outputs(struct v4_selector *s);

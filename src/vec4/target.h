@@ -59,7 +59,13 @@ bool v4_needs_lowering(const struct gir_instr *instr);
 struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs,
                             bool half);
 
-/* Runs a target's rewrite, unless no instruction needs it. */
-bool v4_lower_if_needed(struct gir_shader *shader,
-                        bool (*needs_lowering)(const struct gir_impl *, const struct gir_instr *),
-                        gir_rewrite_hook *hook, void *data);
+/* Which instructions a target replaces, and by what. */
+struct v4_lowering {
+   bool (*is_needed)(const struct gir_impl *impl, const struct gir_instr *instr);
+   struct gir_src (*alu)(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs);
+   struct gir_src (*other)(struct gir_rewriter *rw, gir_def def);
+};
+
+/* The whole pass, which rewrites nothing if nothing needs it; and its hook. */
+bool v4_lower(struct gir_shader *shader, struct v4_lowering lowering);
+bool v4_lower_instr(struct gir_rewriter *rw, gir_def def, const struct v4_lowering *lowering);

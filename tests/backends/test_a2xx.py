@@ -18,6 +18,11 @@ class A2xx(BackendTest):
         self.assertEqual(statistics["instructions"], 5, code)
         self.assertEqual(statistics["registers"], 2, code)
 
+    def test_invariant_arithmetic_is_not_fused(self):
+        code, _ = self.compiled("uniform mat4 m; attribute vec4 p; invariant gl_Position;",
+                                "gl_Position = m * p;", "vert")
+        self.assertNotIn("muladd", code)
+
     def test_both_halves_write_the_export(self):
         code, statistics = self.compiled("uniform float a; varying vec3 v;",
                                          "gl_FragColor = vec4(-abs(v) * a, sqrt(a));")

@@ -3,9 +3,10 @@
 
 #include <math.h>
 
-struct lowering {
-   int64_t position_slot; /* of a binning variant; or -1 */
-   struct gir_src position;
+/* What a binning variant has stored as its position so far. */
+struct position {
+   int64_t slot;
+   struct gir_src value;
 };
 
 static struct gir_src load_slot(struct gir_builder *b, enum gir_intrinsic op, uint32_t slot)
@@ -115,6 +116,12 @@ static struct gir_src front_face(struct gir_builder *b)
    return GIR_ALU(b, sge, sign, gir_imm_float(b, 0));
 }
 
+/* The sign of s is a flag. */
+static struct gir_src point_coord(struct gir_builder *b)
+{
+   return GIR_ALU(b, fabs, gir_swizzle(generated(b), GIR_SWIZZLE(2, 3, 0, 0), 2));
+}
+
 static void store_slot(struct gir_builder *b, uint32_t slot, struct gir_src value)
 {
    gir_build_intrinsic(
@@ -152,48 +159,46 @@ static bool needs_lowering(const struct gir_impl *impl, const struct gir_instr *
 
 static void note_position(struct gir_rewriter *rw, const struct gir_instr *store)
 {
-   struct lowering *lowering = rw->data;
+   struct position *position = rw->data;
    struct gir_indices indices = gir_unpack_indices(rw->old, store);
-   if (indices.base != lowering->position_slot)
+   if (indices.base != position->slot)
       return;
 
    struct gir_src stored = gir_rewrite_src(rw, gir_srcs(rw->old, store)[0]), lanes[V4_LANES];
    for (unsigned lane = 0; lane < V4_LANES; lane++)
-      lanes[lane] = gir_channel(indices.write_mask >> lane & 1 ? stored : lowering->position, lane);
-   lowering->position = gir_vec(rw->b, lanes, V4_LANES);
+      lanes[lane] = gir_channel(indices.write_mask >> lane & 1 ? stored : position->value, lane);
+   position->value = gir_vec(rw->b, lanes, V4_LANES);
 }
 
-static bool lower_instr(struct gir_rewriter *rw, gir_def def)
+static struct gir_src lower_system_value(struct gir_rewriter *rw, gir_def def)
+{
+   switch (gir_instr(rw->old, def)->op) {
+   case GIR_INTRINSIC_load_frag_coord: return frag_coord(rw->b, rw->live[def]);
+   case GIR_INTRINSIC_load_front_face: return front_face(rw->b);
+   default: return point_coord(rw->b);
+   }
+}
+
+static const struct v4_lowering lowering = { needs_lowering, lower_alu, lower_system_value };
+
+static bool lower_for_binning(struct gir_rewriter *rw, gir_def def)
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
-   if (rw->data && gir_is_intrinsic(instr, GIR_INTRINSIC_store_output))
+   if (gir_is_intrinsic(instr, GIR_INTRINSIC_store_output))
       note_position(rw, instr);
-   if (!needs_lowering(rw->old, instr))
-      return false;
-
-   if (instr->type == GIR_INSTR_ALU) {
-      struct gir_src srcs[GIR_MAX_ALU_SRCS];
-      gir_rewrite_alu_srcs(rw, def, srcs);
-      gir_rewrite_alu_result(rw, def, lower_alu(rw->b, instr->op, srcs));
-   } else if (instr->op == GIR_INTRINSIC_load_frag_coord) {
-      rw->map[def] = frag_coord(rw->b, rw->live[def]);
-   } else if (instr->op == GIR_INTRINSIC_load_front_face) {
-      rw->map[def] = front_face(rw->b);
-   } else {
-      rw->map[def] = GIR_ALU(rw->b, fabs, gir_pick(generated(rw->b), 0xc)); /* the sign is a flag */
-   }
-   return true;
+   return v4_lower_instr(rw, def, &lowering);
 }
 
 bool a2xx_lower(struct gir_shader *shader, bool binning)
 {
    if (!binning)
-      return v4_lower_if_needed(shader, needs_lowering, lower_instr, NULL);
+      return v4_lower(shader, lowering);
 
-   struct lowering lowering = { v4_find_output(shader, GIR_SEMANTIC_POSITION, 0),
+   struct position position = { v4_find_output(shader, GIR_SEMANTIC_POSITION, 0),
                                 gir_undef(4, 32) };
-   struct gir_rewriter *rw = gir_rewrite_begin(shader, shader->entry->impl, lower_instr, &lowering);
+   struct gir_rewriter *rw =
+      gir_rewrite_begin(shader, shader->entry->impl, lower_for_binning, &position);
    gir_rewrite_all(rw);
-   store_binning_outputs(rw->b, lowering.position);
+   store_binning_outputs(rw->b, position.value);
    return gir_rewrite_end(rw);
 }

@@ -155,12 +155,13 @@ static void fix_operands(struct preparer *p, struct v4_op *op)
 
 /* ---- Multiply-adds ---- */
 
+/* Whether a multiply-add rounds twice is not known, so exact operations stay apart. */
 static struct v4_op *fusable_product(const struct preparer *p, const struct v4_op *sum,
                                      unsigned index)
 {
    struct v4_op *product = v4_sole_writer(sum, index, p->block);
    bool fusable = product && product->kind == V4_ALU && product->op == GIR_OP_fmul &&
-                  !product->outmod && !sum->srcs[index].abs &&
+                  !product->outmod && !product->exact && !sum->exact && !sum->srcs[index].abs &&
                   sum->srcs[index].value->num_reads == 1 && v4_can_sink(product);
    return fusable ? product : NULL;
 }

@@ -119,25 +119,13 @@ static struct gir_src project_cube(struct gir_builder *b, struct gir_tex tex)
    return gir_build_tex(b, &tex);
 }
 
-static bool lower_instr(struct gir_rewriter *rw, gir_def def)
+static struct gir_src lower_other(struct gir_rewriter *rw, gir_def def)
 {
-   const struct gir_instr *instr = gir_instr(rw->old, def);
-   if (!needs_lowering(rw->old, instr))
-      return false;
-
-   if (instr->type == GIR_INSTR_ALU) {
-      struct gir_src srcs[GIR_MAX_ALU_SRCS];
-      gir_rewrite_alu_srcs(rw, def, srcs);
-      gir_rewrite_alu_result(rw, def, lower_alu(rw->b, instr->op, srcs));
-   } else if (instr->type == GIR_INSTR_TEX) {
-      rw->map[def] = project_cube(rw->b, gir_rewrite_tex(rw, def));
-   } else {
-      rw->map[def] = frag_coord(rw->b);
-   }
-   return true;
+   bool is_lookup = gir_instr(rw->old, def)->type == GIR_INSTR_TEX;
+   return is_lookup ? project_cube(rw->b, gir_rewrite_tex(rw, def)) : frag_coord(rw->b);
 }
 
 bool pp_lower(struct gir_shader *shader)
 {
-   return v4_lower_if_needed(shader, needs_lowering, lower_instr, NULL);
+   return v4_lower(shader, (struct v4_lowering){ needs_lowering, lower_alu, lower_other });
 }

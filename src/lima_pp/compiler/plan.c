@@ -1,163 +1,8 @@
 /* Finds out how a chain would fit into one instruction. Nothing here changes the schedule. */
-#include "ir/intrinsic.h"
 #include "lima_pp/compiler/scheduler.h"
 
-enum {
-   HOIST_REACH = 24, /* how many instructions before the end a chain may go */
-   LOAD_REACH = 4,   /* how many before its reader a varying may be loaded */
-};
-
-/* ---- The chain ---- */
-
-static void add_link(struct pp_chain *chain, struct v4_op *op, enum pp_link link)
-{
-   chain->links[link] = op;
-   if (op->kind == V4_TEX)
-      chain->lookup = op;
-
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_value *value = op->srcs[i].value;
-      if (value->kind != V4_FORWARDED)
-         chain->leaves[chain->num_leaves++] =
-            (struct pp_leaf){ &op->srcs[i], link, i, v4_read_mask(op, i) };
-      else if (value->forwarder != chain->lookup)
-         add_link(chain, value->forwarder,
-                  value->forwarder->kind == V4_TEX ? PP_LINK_LOOKUP : PP_LINK_LEAD);
-   }
-}
-
-static bool is_direct(const struct v4_op *lookup)
-{
-   const struct v4_operand *coord = &lookup->srcs[0];
-   unsigned width = lookup->src_widths[0] - lookup->projective;
-   unsigned first = coord->value->home.lanes[coord->components[0]];
-   if (coord->value->kind != V4_VARYING || (first && (lookup->projective || first % width)))
-      return false;
-
-   for (unsigned i = 1; i < width; i++) {
-      if (coord->value->home.lanes[coord->components[i]] != first + i)
-         return false;
-   }
-   return first + width <= V4_LANES && !(width == 3 && first) &&
-          (!lookup->projective ||
-           coord->value->home.lanes[coord->components[width]] >= GIR_MAX(width, 2));
-}
-
-static bool is_direct_leaf(const struct pp_chain *chain, const struct pp_leaf *leaf)
-{
-   return chain->direct && leaf->operand == &chain->lookup->srcs[0];
-}
-
-static void place_system_input(struct v4_value *value)
-{
-   enum pp_source source = value->system == GIR_INTRINSIC_load_window_position ? PP_SOURCE_FRAGCOORD
-                           : value->system == GIR_INTRINSIC_load_point_coord ? PP_SOURCE_POINTCOORD
-                                                                             : PP_SOURCE_FACING;
-   value->home =
-      (struct v4_home){ PP_VARYING_SLOTS + source - PP_SOURCE_FRAGCOORD, { 0, 1, 2, 3 } };
-}
-
-void pp_describe_chain(const struct pp_scheduler *s, struct v4_op *op, struct pp_chain *chain)
-{
-   *chain = (struct pp_chain){ 0 };
-   add_link(chain, op, PP_LINK_MAIN);
-   chain->direct = chain->lookup && is_direct(chain->lookup);
-
-   struct v4_read reads[PP_MAX_LEAVES];
-   unsigned num_reads = 0;
-   for (const struct pp_leaf *leaf = chain->leaves; leaf < chain->leaves + chain->num_leaves;
-        leaf++) {
-      struct v4_value *value = leaf->operand->value;
-      if (value->kind == V4_TEMP) {
-         reads[num_reads++] = (struct v4_read){ value, leaf->mask };
-      } else if (value->kind != V4_IMMEDIATE && !is_direct_leaf(chain, leaf)) {
-         if (value->kind == V4_SYSTEM)
-            place_system_input(value);
-         chain->inputs[value->home.reg] |= v4_lanes_of(value->home, leaf->mask);
-      }
-   }
-   v4_find_dying(&s->file, reads, num_reads, chain->dying);
-}
-
-uint32_t pp_earliest_bundle(const struct pp_scheduler *s, const struct pp_chain *chain)
-{
-   const struct v4_op *op = chain->links[PP_LINK_MAIN];
-   uint32_t earliest = s->spans[s->file.block].first;
-   if (op->kind == V4_BRANCH && s->end)
-      earliest = GIR_MAX(earliest, s->end - 1);
-   if (op->kind == V4_DISCARD)
-      earliest = GIR_MAX(earliest, s->last_sync);
-   if (s->end > HOIST_REACH)
-      earliest = GIR_MAX(earliest, s->end - HOIST_REACH);
-
-   for (const struct pp_leaf *leaf = chain->leaves; leaf < chain->leaves + chain->num_leaves;
-        leaf++) {
-      const struct v4_value *value = leaf->operand->value;
-      if (value->at.resident) {
-         v4_moment readable =
-            v4_latest(s->regs[value->home.reg].readable, v4_lanes_of(value->home, leaf->mask));
-         earliest = GIR_MAX(earliest, readable / PP_STAGES);
-      } else if (value->at.saved) {
-         earliest = GIR_MAX(earliest, s->stack.items[value->at.stack_slot - 1].loadable);
-      }
-   }
-   return earliest;
-}
-
-/* ---- Immediates ---- */
-
-static unsigned find_in_pool(const struct pp_pools *pools, enum pp_pool pool,
-                             struct v4_origin wanted)
-{
-   unsigned lane = 0;
-   while (lane < pools->counts[pool] && !v4_same_origin(pools->slots[pool].lanes[lane], wanted))
-      lane++;
-   return lane;
-}
-
-static bool add_to_pool(struct pp_pools *pools, enum pp_pool pool, const struct v4_slot *origins,
-                        unsigned mask, struct v4_home *read)
-{
-   unsigned count_before = pools->counts[pool];
-   gir_for_each_bit (component, mask) {
-      unsigned lane = find_in_pool(pools, pool, origins->lanes[component]);
-      if (lane == V4_LANES) {
-         pools->counts[pool] = count_before;
-         return false;
-      }
-      pools->slots[pool].lanes[lane] = origins->lanes[component];
-      pools->counts[pool] = GIR_MAX(pools->counts[pool], lane + 1);
-      read->lanes[component] = lane;
-   }
-   read->reg = pool == PP_POOL_UNIFORM ? PP_REG_UNIFORM : PP_REG_CONST0 + pool;
-   return true;
-}
-
-static bool find_immediate(struct pp_pools *pools, const struct v4_slot *origins, unsigned mask,
-                           struct v4_home *read)
-{
-   bool literal = true;
-   gir_for_each_bit (component, mask)
-      literal &= origins->lanes[component].kind == V4_LITERAL;
-
-   if (literal && (add_to_pool(pools, PP_POOL_CONST0, origins, mask, read) ||
-                   add_to_pool(pools, PP_POOL_CONST1, origins, mask, read)))
-      return true;
-   return !pools->stack_slot && !pools->indexed &&
-          add_to_pool(pools, PP_POOL_UNIFORM, origins, mask, read);
-}
-
-static bool find_on_stack(struct pp_pools *pools, const struct v4_value *value,
-                          struct v4_home *read)
-{
-   if (pools->counts[PP_POOL_UNIFORM] || pools->indexed ||
-       (pools->stack_slot && pools->stack_slot != value->at.stack_slot))
-      return false;
-   pools->stack_slot = value->at.stack_slot;
-   *read = value->at.on_stack;
-   read->reg = PP_REG_UNIFORM;
-   return true;
-}
+/* How many instructions before its reader a varying may be loaded. */
+enum { LOAD_REACH = 4 };
 
 /* ---- Varyings ---- */
 
@@ -196,7 +41,6 @@ static enum pp_outcome plan_load(const struct pp_scheduler *s, struct pp_plan *p
                                  struct pp_input_load load, unsigned stage)
 {
    static const uint8_t none[PP_REG_COUNT];
-   enum pp_outcome outcome = PP_NOT_HERE;
    uint32_t reach = GIR_MIN(plan->bundle - s->spans[s->file.block].first, LOAD_REACH);
 
    for (uint32_t back = stage < PP_STAGE_MULTIPLY; back <= reach; back++) {
@@ -217,7 +61,7 @@ static enum pp_outcome plan_load(const struct pp_scheduler *s, struct pp_plan *p
       plan->loads[plan->num_loads++] = load;
       return PP_FITS;
    }
-   return outcome;
+   return PP_NOT_HERE;
 }
 
 static bool covers(unsigned held, unsigned first_lane, unsigned lanes)
@@ -299,13 +143,13 @@ static enum pp_outcome find_leaf(const struct pp_scheduler *s, const struct pp_c
    plan->failed_leaf = index;
 
    if (value->kind == V4_IMMEDIATE)
-      return sees_pipeline && find_immediate(&plan->pools, value->origins, leaf->mask, read)
+      return sees_pipeline && pp_find_immediate(&plan->pools, value->origins, leaf->mask, read)
                 ? PP_FITS
                 : PP_NO_POOL;
    if (value->kind != V4_TEMP)
-      return is_direct_leaf(chain, leaf) ? PP_FITS : find_input(s, chain, plan, index, stage);
+      return pp_is_direct_leaf(chain, leaf) ? PP_FITS : find_input(s, chain, plan, index, stage);
    if (value->at.saved && !value->at.resident)
-      return sees_pipeline && find_on_stack(&plan->pools, value, read) ? PP_FITS : PP_NO_POOL;
+      return sees_pipeline && pp_find_on_stack(&plan->pools, value, read) ? PP_FITS : PP_NO_POOL;
 
    /* A block's branch may yet move to an instruction of its own, for a late store. */
    if (sees_pipeline && chain->links[PP_LINK_MAIN]->kind != V4_BRANCH &&

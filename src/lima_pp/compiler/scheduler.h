@@ -155,17 +155,37 @@ static inline unsigned pp_stage_of(const struct pp_chain *chain, const struct pp
              : pp_unit_infos[plan->units[link]].stage;
 }
 
-/* ---- plan.c ---- */
+static inline bool pp_is_direct_leaf(const struct pp_chain *chain, const struct pp_leaf *leaf)
+{
+   return chain->direct && leaf->operand == &chain->lookup->srcs[0];
+}
+
+/* ---- describe.c ---- */
 
 void pp_describe_chain(const struct pp_scheduler *s, struct v4_op *op, struct pp_chain *chain);
 
 /* No instruction before this one can take the chain. */
 uint32_t pp_earliest_bundle(const struct pp_scheduler *s, const struct pp_chain *chain);
+
+/* ---- pools.c: these say where the operand is read, or leave the pools as they were ---- */
+
+bool pp_find_immediate(struct pp_pools *pools, const struct v4_slot *origins, unsigned mask,
+                       struct v4_home *read);
+bool pp_find_on_stack(struct pp_pools *pools, const struct v4_value *value, struct v4_home *read);
+
+/* ---- plan.c ---- */
+
 enum pp_outcome pp_plan_chain(const struct pp_scheduler *s, const struct pp_chain *chain,
                               uint32_t bundle, struct pp_plan *plan);
 
 /* A unit that is not among `used` and can copy these lanes of a texel, or -1. */
 int pp_copy_unit(unsigned used, unsigned lanes);
+
+/* ---- spell.c ---- */
+
+struct pp_varying pp_varying_from(unsigned slot, unsigned first_lane, unsigned count);
+void pp_spell_chain(const struct pp_chain *chain, const struct pp_plan *plan,
+                    struct pp_instr *instr);
 
 /* ---- commit.c ---- */
 
