@@ -36,6 +36,52 @@ enum gir_semantic tgsi_semantic_of(const struct tgsi_program *program,
    return for_all_buffers ? GIR_SEMANTIC_FRAG_COLOR : tgsi_fragment_output_semantic(decl->semantic);
 }
 
+static void set_lanes(struct gir_shader *shader, struct gir_variable *variable,
+                      const struct tgsi_declaration *decl, unsigned lanes)
+{
+   variable->unused_lanes = gir_mask(gir_bit_width(lanes)) & ~lanes;
+   variable->type = gir_vector_type(shader, GIR_FLOAT, 32, gir_bit_width(lanes));
+   if (decl->array_id)
+      variable->type = gir_array_type(shader, variable->type, decl->last - decl->first + 1);
+}
+
+void tgsi_widen_varying(struct tgsi_translator *t, const struct tgsi_operand *operand,
+                        unsigned channels)
+{
+   struct gir_shader *shader = t->b.shader;
+   const struct tgsi_declaration *decl = t->bindings[operand->file][operand->index];
+   uint32_t first = t->first_variables[decl - t->program->declarations.items];
+   struct gir_variable *variable =
+      &shader->variables.items[first + (decl->array_id ? 0 : operand->index - decl->first)];
+   const struct gir_type *type = gir_type(shader, variable->type);
+   unsigned width = (decl->array_id ? gir_type(shader, type->element) : type)->length;
+   set_lanes(shader, variable, decl, channels | (gir_mask(width) & ~variable->unused_lanes));
+}
+
+/* A double is never interpolated. */
+static bool may_lack_channels(const struct tgsi_declaration *decl)
+{
+   return decl->file == TGSI_FILE_IN && decl->mask != TGSI_ALL_CHANNELS &&
+          decl->semantic == TGSI_SEMANTIC_GENERIC &&
+          decl->interpolation == TGSI_INTERPOLATION_CONSTANT;
+}
+
+static void widen_inputs(struct tgsi_translator *t)
+{
+   const struct tgsi_program *program = t->program;
+   for (uint32_t place = 0; place < program->instructions.count; place++) {
+      const struct tgsi_instruction *instr = &program->instructions.items[place];
+      for (unsigned i = 0; i < tgsi_opcode_infos[instr->opcode].num_srcs; i++) {
+         const struct tgsi_operand *source = &tgsi_sources(program, instr)[i];
+         if (source->file == TGSI_FILE_IN &&
+             may_lack_channels(t->bindings[TGSI_FILE_IN][source->index]))
+            tgsi_widen_varying(t, source,
+                               gir_components_read((struct gir_src){ .swizzle = source->channels },
+                                                   tgsi_channels_used(program, instr)));
+      }
+   }
+}
+
 /* A range is a variable for each register, unless it is an ARRAY. */
 static bool declare_varyings(struct tgsi_translator *t, const struct tgsi_declaration *decl)
 {
@@ -46,9 +92,7 @@ static bool declare_varyings(struct tgsi_translator *t, const struct tgsi_declar
    if (semantic == GIR_SEMANTIC_COUNT)
       return refuse(t, decl, &tgsi_semantic_names, decl->semantic);
 
-   unsigned lanes = tgsi_first_channel(semantic) ? 0x1 : decl->mask;
    struct gir_variable variable = {
-      .type = gir_vector_type(shader, GIR_FLOAT, 32, gir_bit_width(lanes)),
       .mode = is_input ? GIR_MODE_INPUT : GIR_MODE_OUTPUT,
       .semantic = semantic,
       .semantic_index =
@@ -58,11 +102,9 @@ static bool declare_varyings(struct tgsi_translator *t, const struct tgsi_declar
       .sampling = decl->location,
       .invariant = decl->invariant,
       .per_vertex = decl->per_vertex,
-      .unused_lanes = gir_mask(gir_bit_width(lanes)) & ~lanes,
       .streams = decl->streams,
    };
-   if (decl->array_id)
-      variable.type = gir_array_type(shader, variable.type, decl->last - decl->first + 1);
+   set_lanes(shader, &variable, decl, tgsi_first_channel(semantic) ? 0x1 : decl->mask);
 
    uint32_t last = decl->array_id ? decl->first : decl->last;
    for (variable.location = decl->first; variable.location <= last; variable.location++) {
@@ -219,11 +261,17 @@ bool tgsi_declare_interface(struct tgsi_translator *t)
          t->bindings[decls[i].file][reg] = &decls[i];
    }
 
+   bool doubts_masks = false;
+   t->first_variables = GIR_NEW_UNSET(shader->arena, uint32_t, program->declarations.count);
    GIR_RESERVE(shader->arena, shader->variables, program->declarations.count);
    for (uint32_t i = 0; i < program->declarations.count; i++) {
+      t->first_variables[i] = shader->variables.count;
+      doubts_masks |= may_lack_channels(&decls[i]);
       if (!declare(t, &decls[i]))
          return false;
    }
+   if (doubts_masks)
+      widen_inputs(t);
 
    declare_constants(shader, program);
    return true;

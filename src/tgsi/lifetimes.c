@@ -43,9 +43,8 @@ struct sweep {
    uint32_t next_loop;
 };
 
-/* Those of a source's channels that can matter. Too many would only lengthen a life. */
-static unsigned channels_used(const struct tgsi_program *program,
-                              const struct tgsi_instruction *instr)
+unsigned tgsi_channels_used(const struct tgsi_program *program,
+                            const struct tgsi_instruction *instr)
 {
    switch (tgsi_opcode_infos[instr->opcode].form) {
    case TGSI_FORM_SCALAR:
@@ -90,7 +89,7 @@ static inline void note_read(struct sweep *sweep, enum tgsi_file file, uint32_t 
 
    uint32_t reg = sweep->numbering->first[file] + index;
    sweep->result.last_use[reg] = GIR_MAX(sweep->result.last_use[reg], sweep->place);
-   unsigned used = instr ? channels_used(sweep->program, instr) : TGSI_ALL_CHANNELS;
+   unsigned used = instr ? tgsi_channels_used(sweep->program, instr) : TGSI_ALL_CHANNELS;
    read_in_loops(sweep, reg, gir_components_read((struct gir_src){ .swizzle = swizzle }, used));
 }
 

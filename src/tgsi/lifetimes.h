@@ -18,6 +18,11 @@ static inline bool tgsi_is_writable(enum tgsi_file file)
    return file == TGSI_FILE_TEMP || file == TGSI_FILE_OUT || file == TGSI_FILE_ADDR;
 }
 
+/* The channels of an instruction's sources that can matter, before the swizzle. It may name too
+ * many. */
+unsigned tgsi_channels_used(const struct tgsi_program *program,
+                            const struct tgsi_instruction *instr);
+
 /* Channels of a register that one iteration of a loop may leave for another, or for the exit. */
 struct tgsi_carry {
    uint32_t reg;

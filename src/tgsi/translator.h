@@ -25,6 +25,7 @@ struct tgsi_translator {
 
    /* The declaration of each register of IN, OUT, SV, SVIEW and IMAGE, or NULL. */
    const struct tgsi_declaration **bindings[TGSI_FILE_COUNT];
+   uint32_t *first_variables; /* by declaration */
    uint32_t *array_variables; /* by id */
    GIR_ARRAY(const struct tgsi_declaration *) counters;
 
@@ -69,6 +70,10 @@ static inline bool tgsi_is_system_value(const struct tgsi_program *program,
            (decl->semantic == TGSI_SEMANTIC_POSITION || decl->semantic == TGSI_SEMANTIC_FACE ||
             decl->semantic == TGSI_SEMANTIC_PCOORD));
 }
+
+/* Adds channels to the variable of an IN or OUT register. Mesa's masks can lack a packed double. */
+void tgsi_widen_varying(struct tgsi_translator *t, const struct tgsi_operand *operand,
+                        unsigned channels);
 
 /* Of an input or output; GIR_SEMANTIC_COUNT if the IR lacks it. */
 enum gir_semantic tgsi_semantic_of(const struct tgsi_program *program,

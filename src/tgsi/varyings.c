@@ -157,6 +157,8 @@ void tgsi_store_output(struct tgsi_translator *t, const struct tgsi_operand *dst
    if (!indices.write_mask)
       return;
 
+   if (!moved && dst->channels & ~declaration_of(t, dst)->mask)
+      tgsi_widen_varying(t, dst, dst->channels);
    value = gir_trim(value, gir_bit_width(indices.write_mask));
    struct gir_src vertex = read_vertex(t, dst);
    if (vertex.num_components) {
@@ -170,7 +172,6 @@ void tgsi_store_output(struct tgsi_translator *t, const struct tgsi_operand *dst
    }
 }
 
-/* The declared mask does not count: Mesa's can lack a channel of a double. */
 void tgsi_store_final_outputs(struct tgsi_translator *t)
 {
    for (uint32_t index = 0; !t->outputs_stay && index < t->program->file_sizes[TGSI_FILE_OUT];

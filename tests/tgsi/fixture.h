@@ -46,6 +46,20 @@ static inline uint32_t next_random(uint64_t *seed)
    return *seed >> 33;
 }
 
+/* Changes a byte, drops a piece, or copies a piece from elsewhere. */
+static inline size_t mutate(char *text, size_t length, uint64_t *seed)
+{
+   static const char alphabet[] = "0123456789xyzw[](),.|-+: \n\0\xff";
+   size_t at = next_random(seed) % length, from = next_random(seed) % length;
+   size_t span = 1 + next_random(seed) % 24;
+   span = GIR_MIN(span, length - GIR_MAX(at, from));
+   switch (next_random(seed) % 4) {
+   case 0: memmove(text + at, text + from, span); return length;
+   case 1: memmove(text + at, text + at + span, length - at - span); return length - span;
+   default: text[at] = alphabet[next_random(seed) % (sizeof(alphabet) - 1)]; return length;
+   }
+}
+
 /* Runs a shader on constants alone, and returns OUT[0]. */
 static inline struct gir_result_slot run_on(struct session *s, const struct gir_shader *shader,
                                             const uint32_t *constants, uint32_t num_slots)

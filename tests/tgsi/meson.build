@@ -1,4 +1,4 @@
-tgsi_tests = ['opcodes', 'parser', 'random']
+tgsi_tests = ['modern', 'opcodes', 'parser', 'random', 'tokens', 'wide']
 if get_option('shared') != ''
   tgsi_tests += 'corpus'
 endif

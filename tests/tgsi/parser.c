@@ -194,20 +194,6 @@ TEST(nesting_is_limited)
                 "t:261:1: error: nested control flow: needs 257, the limit is 256");
 }
 
-/* Changes a byte, drops a piece, or copies a piece from elsewhere. */
-static size_t mutate(char *text, size_t length, uint64_t *seed)
-{
-   static const char alphabet[] = "0123456789xyzw[](),.|-+: \n\0\xff";
-   size_t at = next_random(seed) % length, from = next_random(seed) % length;
-   size_t span = 1 + next_random(seed) % 24;
-   span = GIR_MIN(span, length - GIR_MAX(at, from));
-   switch (next_random(seed) % 4) {
-   case 0: memmove(text + at, text + from, span); return length;
-   case 1: memmove(text + at, text + at + span, length - at - span); return length - span;
-   default: text[at] = alphabet[next_random(seed) % (sizeof(alphabet) - 1)]; return length;
-   }
-}
-
 TEST(mutants_are_read_or_refused)
 {
    enum { MUTANTS = 20000 };
