@@ -1,7 +1,9 @@
 #include "check/check.h"
 
 #include "api/interface.h"
+#include "api/target_tgsi.h"
 #include "check/mutation.h"
+#include "check/twin.h"
 
 static const struct check_gpu *const gpus[] = { &check_a2xx, &check_mali400 };
 
@@ -15,6 +17,11 @@ static const struct check_gpu *find_gpu(const struct api_target *target)
 }
 
 bool check_supports(const struct api_target *target)
+{
+   return find_gpu(target) || target == &api_target_tgsi;
+}
+
+bool check_has_model(const struct api_target *target)
 {
    return find_gpu(target);
 }
@@ -48,6 +55,9 @@ struct check_report check_program(const struct gir_shader *reference,
                                   const struct gallite_program *program,
                                   struct check_options options)
 {
+   if (program->target == &api_target_tgsi)
+      return (struct check_report){ check_tgsi(reference, program, options.seed) };
+
    struct check_report report = { CHECK_FAILED };
    struct check_suite suite = { { find_gpu(program->target), program } };
    struct check_bench *bench = &suite.bench;

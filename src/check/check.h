@@ -33,6 +33,9 @@ struct check_report {
 
 bool check_supports(const struct api_target *target);
 
+/* Whether it runs on the model of a GPU. TGSI is read back and interpreted. */
+bool check_has_model(const struct api_target *target);
+
 /* `reference` is the program's source, read without optimisation. Why a program did not pass goes
  * to the reference's diagnostics, and all memory comes from its arena, which is the program's. */
 struct check_report check_program(const struct gir_shader *reference,

@@ -8,6 +8,7 @@ library_sources += files(
   'mali400.c',
   'mali400_mutate.c',
   'mutation.c',
+  'observation.c',
   'profile.c',
   'reference.c',
   'rounding.c',
@@ -15,5 +16,7 @@ library_sources += files(
   'suite.c',
   'tables.c',
   'texture.c',
+  'tgsi.c',
   'trial.c',
+  'twin.c',
 )

@@ -230,6 +230,12 @@ static void list_varyings(const struct gir_shader *shader, const struct gallite_
    }
 }
 
+static bool gives_result(const struct gir_impl *impl, const struct gir_instr *instr)
+{
+   return instr->type == GIR_INSTR_INTRINSIC && gir_has_index(instr->op, GIR_INDEX_write_mask) &&
+          !gir_is_undef(impl, gir_srcs(impl, instr)[gir_stored_src(instr->op)]);
+}
+
 static void scan(const struct gir_shader *shader, struct check_profile *profile)
 {
    struct gir_arena *arena = shader->arena;
@@ -242,6 +248,8 @@ static void scan(const struct gir_shader *shader, struct check_profile *profile)
       depth -= gir_is_cf(instr, GIR_CF_ENDIF) || gir_is_cf(instr, GIR_CF_ENDLOOP);
       always_discards |= !depth && gir_is_intrinsic(instr, GIR_INTRINSIC_discard);
 
+      profile->has_results |= gives_result(impl, instr);
+
       if (instr->type == GIR_INSTR_ALU)
          add_thresholds(arena, impl, instr, profile);
       else if (instr->type == GIR_INSTR_TEX)
@@ -251,6 +259,7 @@ static void scan(const struct gir_shader *shader, struct check_profile *profile)
    }
    for (unsigned i = 0; always_discards && i < profile->num_outputs; i++)
       profile->outputs[i].given = false;
+   profile->has_results &= !always_discards;
    profile->outputs[CHECK_DISCARD].given = true;
 }
 
@@ -271,7 +280,7 @@ bool check_find_profile(const struct gir_shader *shader, const struct gir_interp
       return false;
 
    list_built_ins(shader, profile);
-   if (!profile->has_pixels)
+   if (!profile->has_pixels && program)
       list_varyings(shader, program, profile);
    scan(copy, profile);
    find_integer_lanes(shader->arena, copy->entry->impl, profile);

@@ -38,6 +38,7 @@ struct check_profile {
 
    struct check_output_info outputs[CHECK_MAX_OUTPUTS];
    unsigned num_outputs;
+   bool has_results;          /* of any kind, listed or not */
    uint32_t unlisted_varying; /* a lane that it writes but the table lacks; or CHECK_NO_LANE */
 };
 
@@ -45,7 +46,7 @@ struct check_profile {
    for (unsigned output = 0; output < (profile)->num_outputs; output++) \
       if ((profile)->outputs[output].given)
 
-/* Leaves the shader as it is. The slot counts are the interpreter's. The compiled program
- * only says in which order a vertex shader's varyings go. */
+/* Leaves the shader as it is. The slot counts are the interpreter's. The compiled program, if
+ * there is one, only says in which order a vertex shader's varyings go. */
 bool check_find_profile(const struct gir_shader *shader, const struct gir_interp *interp,
                         const struct gallite_program *program, struct check_profile *profile);

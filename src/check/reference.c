@@ -79,6 +79,21 @@ static void step(void *data, struct gir_float_step *float_step)
       check_blur_step(r->noise, float_step);
 }
 
+bool check_interpret(const struct check_reference *reference, const struct check_scene *scene,
+                     struct check_noise *noise, uint32_t max_steps, struct gir_run *run)
+{
+   struct running r = { &reference->profile, scene, noise };
+   *run = scene->run;
+   run->max_steps = max_steps;
+   run->texture = sample;
+   run->float_step = reference->keeps_non_finite ? NULL : step;
+   run->data = &r;
+   run->ignores_neighbours = !r.profile->has_gradients;
+   bool finished = gir_interp_run(reference->interp, run) == GIR_RUN_DONE;
+   run->data = NULL;
+   return finished;
+}
+
 static float output(const struct running *r, const struct gir_invocation *invocation,
                     uint32_t source_lane)
 {
@@ -95,13 +110,8 @@ bool check_reference_run(const struct check_reference *reference, const struct c
                          struct check_outcome *outcome)
 {
    struct running r = { &reference->profile, scene, noise };
-   struct gir_run run = scene->run;
-   run.max_steps = max_steps;
-   run.texture = sample;
-   run.float_step = step;
-   run.data = &r;
-   run.ignores_neighbours = !r.profile->has_gradients;
-   bool finished = gir_interp_run(reference->interp, &run) == GIR_RUN_DONE;
+   struct gir_run run;
+   bool finished = check_interpret(reference, scene, noise, max_steps, &run);
 
    for (unsigned pixel = 0; pixel < GIR_QUAD; pixel++) {
       const struct gir_invocation *invocation = &run.invocations[pixel];

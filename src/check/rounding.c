@@ -268,3 +268,16 @@ void check_mark_non_finite(struct gir_float_step *step)
       step->undefined |= (unsigned)!isfinite(gir_lane_as_float(step->result[lane], instr->bit_size))
                          << lane;
 }
+
+/* A few runs seldom reach the true edge, hence the margin. A value that can lose all its digits is
+ * near a pole, and can be anything. */
+float check_slack_of(float expected, float strayed)
+{
+   const float margin = 2;
+   return strayed <= fmaxf(fabsf(expected), 1) ? margin * strayed : INFINITY;
+}
+
+bool check_slack_confirms(float expected, float slack)
+{
+   return slack <= 0x1p-11f * fmaxf(fabsf(expected), 1);
+}

@@ -36,3 +36,9 @@ void check_blur_step(struct check_noise *noise, struct gir_float_step *step);
 
 /* Marks the results that are not finite as undefined. */
 void check_mark_non_finite(struct gir_float_step *step);
+
+/* The difference from `expected` that is excused once a noisy run has strayed this far. */
+float check_slack_of(float expected, float strayed);
+
+/* Whether agreeing within this slack tells anything. */
+bool check_slack_confirms(float expected, float slack);

@@ -24,12 +24,6 @@ static const struct {
    [CHECK_FP16] = { 0x1p-8f, 1, "fp16" },
 };
 
-/* An envelope is widened by this, as a few runs seldom reach its true edge. */
-#define MARGIN 2.0f
-
-/* Where rounding alone can make this much of a difference, agreeing confirms nothing. */
-#define MAX_CONFIRMING_SLACK 0x1p-11f
-
 bool check_prepare_trial(const struct check_bench *bench, struct check_scene scene,
                          struct check_trial *trial)
 {
@@ -77,11 +71,8 @@ static bool widen_envelope(const struct check_bench *bench, struct check_trial *
       for (unsigned i = 0; i < bench->reference.profile.num_outputs; i++) {
          float expected = trial->expected.values[pixel][i], value = noisy.values[pixel][i];
          float *slack = &envelope->slack[pixel][i];
-         /* A value that can lose all its digits is near a pole, and can be anything. */
          if (!isnan(expected))
-            *slack = fabsf(value - expected) <= fmaxf(fabsf(expected), 1)
-                        ? fmaxf(*slack, MARGIN * fabsf(value - expected))
-                        : INFINITY;
+            *slack = fmaxf(*slack, check_slack_of(expected, fabsf(value - expected)));
          envelope->widest = fmaxf(envelope->widest, *slack);
       }
    }
@@ -144,7 +135,7 @@ static bool judge_value(const struct check_bench *bench, struct check_trial *tri
       if (!widen_envelope(bench, trial, precision, difference))
          return false;
    }
-   if (difference <= tolerance || *slack <= MAX_CONFIRMING_SLACK * fmaxf(fabsf(expected), 1))
+   if (difference <= tolerance || check_slack_confirms(expected, *slack))
       finding->confirmed[output]++;
 
    return true;

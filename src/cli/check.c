@@ -90,8 +90,9 @@ static void add_up(const char *path, void *result, const char *errors, void *dat
 static void print_summary(const struct checking *checking)
 {
    const uint64_t *verdicts = checking->verdicts, *fates = checking->fates;
-   printf("on the model: %" PRIu64 " passed, %" PRIu64 " inconclusive, %" PRIu64 " failed, %" PRIu64
+   printf("%s: %" PRIu64 " passed, %" PRIu64 " inconclusive, %" PRIu64 " failed, %" PRIu64
           " not compiled\n",
+          check_has_model(checking->options.target) ? "on the model" : "read back",
           verdicts[CHECK_PASSED], verdicts[CHECK_INCONCLUSIVE], verdicts[CHECK_FAILED],
           checking->not_compiled);
    if (!checking->check.num_mutants)
@@ -113,6 +114,8 @@ static enum cli_status run(struct checking *checking, const char *command)
    const struct api_target *target = checking->options.target;
    if (!check_supports(target))
       return cli_misuse(command, "the target %s has no model to run on", target->name);
+   if (checking->check.num_mutants && !check_has_model(target))
+      return cli_misuse(command, "the target %s has no machine code to mutate", target->name);
 
    bool sound =
       cli_run_batch(&checking->options, &(struct cli_batch){ check_job, add_up, checking });
@@ -133,7 +136,7 @@ enum cli_status cli_check(int argc, char **argv)
       parse,
       "PATH...",
       "Runs each file's compiled code on a model of the GPU and its source on an interpreter, with "
-      "random inputs, and compares. Folders are searched."
+      "random inputs, and compares. TGSI is read back and interpreted too. Folders are searched."
       "\vExample: gallite check -t mali400 --mutate 30 examples",
    };
    struct checking checking = { 0 };
