@@ -6,6 +6,7 @@ struct running {
    const struct check_profile *profile;
    const struct check_scene *scene;
    struct check_noise *noise;
+   bool only_floats;
 };
 
 bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader,
@@ -75,6 +76,8 @@ static void step(void *data, struct gir_float_step *float_step)
 {
    const struct running *r = data;
    check_mark_non_finite(float_step);
+   if (r->only_floats)
+      check_mark_integer_operands(float_step);
    if (r->noise)
       check_blur_step(r->noise, float_step);
 }
@@ -82,7 +85,7 @@ static void step(void *data, struct gir_float_step *float_step)
 bool check_interpret(const struct check_reference *reference, const struct check_scene *scene,
                      struct check_noise *noise, uint32_t max_steps, struct gir_run *run)
 {
-   struct running r = { &reference->profile, scene, noise };
+   struct running r = { &reference->profile, scene, noise, reference->only_floats };
    *run = scene->run;
    run->max_steps = max_steps;
    run->texture = sample;

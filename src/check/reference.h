@@ -9,6 +9,7 @@ struct check_reference {
    struct gir_interp *interp;
    struct check_profile profile;
    bool keeps_non_finite; /* otherwise such a value is undefined */
+   bool only_floats; /* the target converts integers, so one that is read as a float is undefined */
 };
 
 bool check_reference_init(struct check_reference *reference, const struct gir_shader *shader,

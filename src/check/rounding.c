@@ -269,6 +269,18 @@ void check_mark_non_finite(struct gir_float_step *step)
                          << lane;
 }
 
+void check_mark_integer_operands(struct gir_float_step *step)
+{
+   for (unsigned i = 0; i < step->instr->num_srcs; i++) {
+      for (unsigned lane = 0; lane < step->num_lanes; lane++) {
+         int kind = fpclassify(operand(step, i, lane));
+         if (gir_op_infos[step->instr->op].src_types[i] == GIR_FLOAT &&
+             (kind == FP_SUBNORMAL || kind == FP_NAN))
+            mark_lane(step, lane);
+      }
+   }
+}
+
 /* A few runs seldom reach the true edge, hence the margin. A value that can lose all its digits is
  * near a pole, and can be anything. */
 float check_slack_of(float expected, float strayed)

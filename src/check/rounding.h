@@ -37,6 +37,10 @@ void check_blur_step(struct check_noise *noise, struct gir_float_step *step);
 /* Marks the results that are not finite as undefined. */
 void check_mark_non_finite(struct gir_float_step *step);
 
+/* Marks the results of float operands that have the bits of a small integer. A stray index into the
+ * uniforms gives these. */
+void check_mark_integer_operands(struct gir_float_step *step);
+
 /* The difference from `expected` that is excused once a noisy run has strayed this far. */
 float check_slack_of(float expected, float strayed);
 

@@ -23,7 +23,6 @@ struct tally {
 
 struct bench {
    struct check_reference source, twin;
-   bool only_floats;
    struct check_layout layout;
    struct check_word *expected, *actual, *noisy;
    float *slack;
@@ -83,7 +82,7 @@ static bool run_trial(struct bench *bench, const struct check_scene *scene, unsi
    bench->finished++;
 
    struct check_scene converted = *scene;
-   if (bench->only_floats)
+   if (bench->source.only_floats)
       converted.run.uniforms = as_floats(&bench->source, scene->run.uniforms);
    check_observe(&bench->twin, &bench->layout, &converted, NULL, TWIN_STEPS_PER_STEP * MAX_STEPS,
                  bench->actual);
@@ -156,9 +155,10 @@ static enum check_verdict run_trials(struct bench *bench, struct check_random ra
 enum check_verdict check_twin(const struct gir_shader *source, const struct gir_shader *twin,
                               bool only_floats, uint32_t seed)
 {
-   struct bench bench = { .only_floats = only_floats };
+   struct bench bench = { 0 };
    if (!check_reference_init(&bench.source, source, NULL))
       return source->diag->error == GALLITE_ERROR_LIMIT ? CHECK_INCONCLUSIVE : CHECK_FAILED;
+   bench.source.only_floats = only_floats;
    bench.twin = (struct check_reference){ twin, gir_interp_create(twin), bench.source.profile,
                                           .keeps_non_finite = true };
    if (!bench.twin.interp)
