@@ -50,11 +50,6 @@ static void print_assembly(void *data)
    struct printing *printing = data;
    struct gallite_program *program = printing->program;
    struct gir_text text = { program->shader->arena };
-   if (program->target->print) {
-      program->target->print(program, &text);
-      printing->text = gir_text_string(&text);
-      return;
-   }
    if (program->target->describe)
       api_print_interface(program, &text);
 

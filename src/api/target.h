@@ -75,8 +75,7 @@ struct api_target {
    /* These run only on demand. The statistics end at the first that has no name. */
    void (*list_statistics)(const struct gallite_program *program,
                            struct api_statistic statistics[API_MAX_STATISTICS]);
-   struct api_interface (*describe)(const struct gallite_program *program);    /* or NULL */
-   void (*print)(const struct gallite_program *program, struct gir_text *out); /* or NULL */
+   struct api_interface (*describe)(const struct gallite_program *program); /* or NULL */
    api_translator *assemble, *disassemble;
 };
 

@@ -61,9 +61,17 @@ static bool assemble(const struct gallite_source *source, struct gir_arena *aren
    return code && write_tokens(code, arena, diag, result);
 }
 
-static void print(const struct gallite_program *program, struct gir_text *out)
+static bool disassemble(const struct gallite_source *source, struct gir_arena *arena,
+                        struct gir_diag *diag, struct api_bytes *result)
 {
-   tgsi_write_text(program->code, out);
+   const struct tgsi_program *code =
+      tgsi_decode(arena, diag, source->name, source->bytes, source->size);
+   if (!code)
+      return false;
+   struct gir_text text = { arena };
+   tgsi_write_text(code, &text);
+   *result = (struct api_bytes){ text.chars.items, text.chars.count };
+   return true;
 }
 
 const struct api_target api_target_tgsi = {
@@ -72,6 +80,6 @@ const struct api_target api_target_tgsi = {
    .settings = settings,
    .compile = compile,
    .list_statistics = list_statistics,
-   .print = print,
    .assemble = assemble,
+   .disassemble = disassemble,
 };

@@ -4,11 +4,12 @@
 #include "check/twin.h"
 #include "tgsi/write.h"
 
-static bool text_matches(const struct gir_shader *source, const struct gallite_program *program,
-                         const struct gir_text *text)
+static bool text_matches(const struct gir_shader *source, const struct gallite_program *program)
 {
-   struct gallite_source listing = { "<text>", .bytes = text->chars.items,
-                                     .size = text->chars.count };
+   struct gir_text text = { source->arena };
+   tgsi_write_text(program->code, &text);
+   struct gallite_source listing = { "<text>", .bytes = text.chars.items,
+                                     .size = text.chars.count };
    struct api_bytes tokens;
    if (!program->target->assemble(&listing, source->arena, source->diag, &tokens))
       return false;
@@ -40,13 +41,10 @@ enum check_verdict check_tgsi(const struct gir_shader *source,
                               const struct gallite_program *program, uint32_t seed)
 {
    bool only_floats = program->settings[API_TGSI_ONLY_FLOATS];
-   struct gir_text text = { source->arena };
-   tgsi_write_text(program->code, &text);
-   if (!text_matches(source, program, &text) ||
-       (only_floats && !has_only_floats(source, program->code)))
+   if (!text_matches(source, program) || (only_floats && !has_only_floats(source, program->code)))
       return CHECK_FAILED;
 
-   const struct gir_shader *twin =
-      tgsi_read(source->arena, source->diag, "<tokens>", text.chars.items, text.chars.count, false);
+   const struct gir_shader *twin = tgsi_read(source->arena, source->diag, "<tokens>",
+                                             program->binary.data, program->binary.size, false);
    return twin ? check_twin(source, twin, only_floats, seed) : CHECK_FAILED;
 }

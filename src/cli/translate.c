@@ -27,10 +27,7 @@ static bool translate_file(const struct cli_options *options, enum cli_direction
          t.translate = options->target->assemble;
          t.source = api_without_bom(source);
       }
-      if (!t.translate)
-         gir_fail(&t.diag, (struct gir_place){ source.name }, GALLITE_ERROR_UNSUPPORTED,
-                  "this target has no disassembler");
-      else if (!gir_arena_guard(&t.arena, run, &t))
+      if (!gir_arena_guard(&t.arena, run, &t))
          cli_out_of_memory();
       fputs(gir_text_string(&t.diag.log), stderr);
       done = !t.diag.error && cli_write(options->output, t.result);

@@ -108,13 +108,29 @@ static void set_vacant(struct allocator *a, uint32_t reg, unsigned mask)
       *GIR_PUSH(a->arena, a->lists[mask]) = reg;
 }
 
-static uint32_t find_register(struct allocator *a, unsigned needed, bool pinned)
+/* Channels stay if they can. Returns 0 if they do not fit. */
+static ntt_channel_map fit(unsigned needed, enum ntt_pin pin, unsigned vacant)
+{
+   bool stays = !(needed & ~vacant);
+   unsigned map = 0;
+   gir_for_each_bit (channel, needed) {
+      unsigned choices = stays ? 1u << channel : vacant;
+      if (!stays && pin != NTT_LOOSE)
+         choices &= pin == NTT_IN_PAIRS ? 1u << (channel ^ 2) : 0;
+      if (!choices)
+         return 0;
+      map |= 1u << gir_first_bit(choices) << 4 * channel;
+      vacant &= ~(1u << gir_first_bit(choices));
+   }
+   return map;
+}
+
+static uint32_t find_register(struct allocator *a, unsigned needed, enum ntt_pin pin)
 {
    static const uint8_t fullest_first[] = { 8, 4, 2, 1, 12, 10, 6, 9, 5, 3, 14, 13, 11, 7, 15 };
    for (unsigned i = 0; i < GIR_COUNT_OF(fullest_first); i++) {
       unsigned mask = fullest_first[i];
-      bool fits = pinned ? !(needed & ~mask) : gir_count_bits(needed) <= gir_count_bits(mask);
-      while (fits && a->lists[mask].count) {
+      while (a->lists[mask].count && fit(needed, pin, mask)) {
          uint32_t reg = a->lists[mask].items[--a->lists[mask].count];
          if (a->vacant.items[reg] == mask)
             return reg;
@@ -127,16 +143,12 @@ static uint32_t find_register(struct allocator *a, unsigned needed, bool pinned)
 static void take_channels(struct allocator *a, uint32_t temp)
 {
    struct lifetime *lifetime = &a->lifetimes[temp];
-   lifetime->reg = find_register(a, lifetime->written, a->code->temps.items[temp].pinned);
+   enum ntt_pin pin = a->code->temps.items[temp].pin;
+   lifetime->reg = find_register(a, lifetime->written, pin);
 
    unsigned vacant = a->vacant.items[lifetime->reg];
-   bool stays = !(lifetime->written & ~vacant);
-   gir_for_each_bit (channel, lifetime->written) {
-      unsigned place = 1u << (stays ? channel : gir_first_bit(vacant));
-      lifetime->map |= place << 4 * channel;
-      vacant &= ~place;
-   }
-   set_vacant(a, lifetime->reg, vacant);
+   lifetime->map = fit(lifetime->written, pin, vacant);
+   set_vacant(a, lifetime->reg, vacant & ~ntt_map_mask(lifetime->map, TGSI_ALL_CHANNELS));
 }
 
 static void scan(struct allocator *a)

@@ -124,7 +124,7 @@ static ntt_channel_map place_channels(const struct coalescer *c,
                                       const struct tgsi_operand *operands)
 {
    const struct home *to = home_of(c, &operands[0]), *from = home_of(c, &operands[1]);
-   bool pinned = c->code->temps.items[operands[1].index].pinned;
+   enum ntt_pin pin = c->code->temps.items[operands[1].index].pin;
    unsigned map = 0, moved = 0;
    gir_for_each_bit (channel, operands->channels) {
       unsigned source = tgsi_swizzled(&operands[1], channel);
@@ -134,13 +134,13 @@ static ntt_channel_map place_channels(const struct coalescer *c,
 
    unsigned vacant = TGSI_ALL_CHANNELS & ~c->homes[to->root].taken;
    gir_for_each_bit (channel, from->written & ~moved) {
-      unsigned choices = pinned ? vacant & 1u << channel : vacant;
+      unsigned choices = pin == NTT_LOOSE ? vacant : vacant & 1u << channel;
       if (!choices)
          return 0;
       map |= 1u << gir_first_bit(choices) << 4 * channel;
       vacant &= ~(1u << gir_first_bit(choices));
    }
-   return pinned && map & ~NTT_UNMOVED ? 0 : map;
+   return ntt_pin_allows(pin, map) ? map : 0;
 }
 
 static void try_merge(struct coalescer *c, uint32_t position)
@@ -176,7 +176,7 @@ static void try_merge(struct coalescer *c, uint32_t position)
    from->window = window;
    c->homes[to->root].taken |= ntt_map_mask(map, TGSI_ALL_CHANNELS);
    if (!is_output(c, to->root))
-      c->code->temps.items[to->root].pinned |= c->code->temps.items[source].pinned;
+      ntt_pin(c->code, to->root, c->code->temps.items[source].pin);
    ntt_remove(op);
 }
 

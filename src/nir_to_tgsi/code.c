@@ -22,6 +22,18 @@ unsigned ntt_fill_swizzle(unsigned swizzle, unsigned mask)
    return (swizzle & kept) | (first * 0x1111 & ~kept);
 }
 
+bool ntt_pin_allows(enum ntt_pin pin, ntt_channel_map map)
+{
+   if (pin != NTT_IN_PAIRS)
+      return pin == NTT_LOOSE || !(map & ~NTT_UNMOVED);
+
+   for (unsigned pairs = map; pairs; pairs >>= 8) {
+      if (pairs & 0xff & ~0x21u && pairs & 0xff & ~0x84u)
+         return false;
+   }
+   return true;
+}
+
 static void move_source(struct tgsi_operand *source, ntt_channel_map map)
 {
    /* A channel that nothing writes has no place, and any will do. */

@@ -26,9 +26,12 @@ struct ntt_op {
    bool avoids_outputs; /* the consumer needs its result to pass through a temporary */
 };
 
+/* How the channels of a temporary can move. */
+enum ntt_pin { NTT_LOOSE, NTT_IN_PAIRS /* between xy and zw */, NTT_PINNED };
+
 struct ntt_temp {
    bool is_variable; /* otherwise each channel has one writer, which comes before its readers */
-   bool pinned;      /* its channels cannot move */
+   uint8_t pin; /* enum ntt_pin */
 };
 
 struct ntt_literal {
@@ -104,6 +107,13 @@ static inline unsigned ntt_map_mask(ntt_channel_map map, unsigned mask)
    gir_for_each_bit (channel, mask)
       mapped |= map >> 4 * channel & 15;
    return mapped;
+}
+
+bool ntt_pin_allows(enum ntt_pin pin, ntt_channel_map map);
+
+static inline void ntt_pin(struct ntt_code *code, uint32_t temp, enum ntt_pin pin)
+{
+   code->temps.items[temp].pin = GIR_MAX(code->temps.items[temp].pin, pin);
 }
 
 /* Makes operand `index` follow its temporary's channels. The register stays as it is. */

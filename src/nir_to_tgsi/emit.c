@@ -51,7 +51,7 @@ struct ntt_op *ntt_emit(struct ntt_selector *s, enum tgsi_opcode opcode, enum nt
       *GIR_PUSH(s->arena, program->operands) = operands[i];
 
    if (shape == NTT_FIXED && info->num_dsts && ntt_is_temp(operands))
-      s->code->temps.items[operands->index].pinned = true;
+      ntt_pin(s->code, operands->index, NTT_PINNED);
    return op;
 }
 

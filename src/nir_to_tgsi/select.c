@@ -27,9 +27,10 @@ struct ntt_condition ntt_find_condition(const struct ntt_selector *s, struct gir
       struct gir_src zero = srcs[forms[i].zero_at];
       struct gir_legacy_alu_src value =
          gir_legacy_chase_alu_src(&s->legacy, condition.def, !forms[i].zero_at);
+      uint32_t ignored = forms[i].test == NTT_BITS_SET ? 0 : gir_float_bits(-0.0f);
       bool is_zero = zero.bit_size == 32 && gir_is_const(s->impl, zero);
       for (unsigned lane = 0; is_zero && lane < zero.num_components; lane++)
-         is_zero = !gir_const_bits(s->impl, zero, lane);
+         is_zero = !(gir_const_bits(s->impl, zero, lane) & ~ignored);
 
       /* A register of the IR may have changed since the comparison. */
       if (is_zero && value.src.is_ssa) {

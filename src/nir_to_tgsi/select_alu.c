@@ -147,6 +147,10 @@ static void by_pairs(struct ntt_selector *s, struct alu *alu)
       gir_for_each_bit (pair, pairs)
          mask |= gir_mask(halves) << stride * pair;
       struct tgsi_operand result = compute(s, alu, NTT_FIXED, mask, sources);
+
+      /* The sources of a lone value fill both pairs, so it can go to either. */
+      if (width == 2 && halves == 2 && pairs != 0x3)
+         s->code->temps.items[result.index].pin = NTT_IN_PAIRS;
       gir_for_each_bit (pair, pairs) {
          for (unsigned half = 0; half < halves; half++)
             alu->result[(first + pair) * halves + half] =

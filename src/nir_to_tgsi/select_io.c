@@ -61,12 +61,8 @@ static bool load_varying(struct ntt_selector *s, enum tgsi_file file, struct gir
    if (!decl)
       return false;
 
-   /* virglrenderer fails on a channel that the register lacks, which is undefined anyway. */
-   struct ntt_word words[4] = { 0 };
-   unsigned first = first_channel(s, decl);
-   gir_for_each_bit (lane, decl->mask >> first)
-      words[lane] = ntt_channel_word(source, first + lane);
-   ntt_define(s, gir_legacy_chase_dest(&s->legacy, s->def), words);
+   source.channels = GIR_IDENTITY >> 4 * first_channel(s, decl);
+   ntt_define_as(s, source);
    return true;
 }
 
@@ -101,13 +97,15 @@ static bool store_output(struct ntt_selector *s, struct gir_src vertex)
    struct ntt_word value[4], words[4] = { 0 };
    unsigned first = first_channel(s, decl);
    ntt_read_words(s, ntt_src(s, 0), value);
-   gir_for_each_bit (lane, ntt_index(s, GIR_INDEX_write_mask) & decl->mask >> first)
+   unsigned lanes = ntt_index(s, GIR_INDEX_write_mask) & TGSI_ALL_CHANNELS >> first;
+   gir_for_each_bit (lane, lanes)
       words[first + lane] = value[lane];
 
    bool whole = needs_whole_write(s, decl);
-   if (whole || (s->code->options->virgl && holds_integers(decl))) {
-      struct tgsi_operand operands[] = { ntt_masked(output, whole ? TGSI_ALL_CHANNELS : decl->mask),
-                                         ntt_copy(s, words) };
+   if (lanes && (whole || (s->code->options->virgl && holds_integers(decl)))) {
+      struct tgsi_operand operands[] = {
+         ntt_masked(output, whole ? TGSI_ALL_CHANNELS : lanes << first), ntt_copy(s, words)
+      };
       ntt_emit(s, TGSI_OP_MOV, NTT_FIXED, operands);
    } else {
       ntt_write(s, output, words);

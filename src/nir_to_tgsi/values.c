@@ -140,7 +140,7 @@ struct tgsi_operand ntt_gather_pairs(struct ntt_selector *s, const struct ntt_wo
    if (source.file == TGSI_FILE_IMM)
       s->code->literals.items[source.index].pinned = true;
    if (ntt_is_temp(&source))
-      s->code->temps.items[source.index].pinned = true;
+      ntt_pin(s->code, source.index, s->code->options->virgl ? NTT_PINNED : NTT_IN_PAIRS);
    return source;
 }
 

@@ -31,7 +31,7 @@ input @0: f32x4 location=0
 output @1: f32x4 location=0
 entry @main {
    %in = load_input 0
-   %start = f2f:64 %in
+   %start = f2f.64 %in
    loop
       %v = phi %start, %turned
       %i = phi 0, %next
@@ -44,37 +44,39 @@ entry @main {
       %next = iadd %i, 1
    endloop
    %last = phi %v
-   %out = f2f:32 %last
+   %out = f2f.32 %last
    store_output 0, %out
 }
 """
 
 
 class Arithmetic(TgsiTest):
-    def each_opcode(self, table, mask, *names):
+    def assert_each_comes_back(self, table, mask):
         for count, row in enumerate(table, 1):
             for opcode in row.split():
                 sources = ", ".join(["IN[0]", "CONST[0]", "CONST[1]"][:count])
                 with self.subTest(opcode):
-                    yield opcode, self.compiled(f"{FRAGMENT}{opcode} OUT[0].{mask}, {sources}",
-                                                *names)
+                    text = self.compiled(f"{FRAGMENT}{opcode} OUT[0].{mask}, {sources}")
+                    self.assert_opcodes(text, opcode)
+                    self.assertIn(f"{opcode} OUT[0].{mask}, ", text)
 
-    def test_each_opcode_comes_back(self):
-        for opcode, text in self.each_opcode(OPCODES_32, "x"):
-            self.assert_opcodes(text, opcode)
+    def test_32_bit_opcodes(self):
+        self.assert_each_comes_back(OPCODES_32, "x")
 
-    def test_64_bit_opcodes_take_two_values(self):
-        for table, mask in ((OPCODES_64, "xyzw"), ([NARROWING], "xy"),
-                            (["", COMPARISONS_64], "xz")):
-            for opcode, text in self.each_opcode(table, mask):
-                self.assertEqual([op for op in opcodes(text) if op != "MOV"], [opcode, "END"], text)
+    def test_64_bit_opcodes_and_their_write_masks(self):
+        self.assert_each_comes_back(OPCODES_64, "zw")
+        self.assert_each_comes_back([NARROWING, COMPARISONS_64], "x")
 
-    def test_64_bit_write_mask(self):
-        text = self.compiled("gir 1\nstage vert\ninput @0: f32x4 location=0\n"
-                             "output @1: f32x4 location=0\nentry @main {\n%in = load_input 0\n"
-                             "%d = f2f:64 %in\n%f = ffloor %d\n%o = f2f:32 %f\n"
-                             "store_output 0, %o\n}\n", kind="gir")
-        self.assertEqual(opcodes(text).count("DFLR"), 2, text)
+    def test_two_64_bit_values_at_once(self):
+        for body, expected in (
+            ("%d = f2f.64 %in\n%f = ffloor %d\n%o = f2f.32 %f", ("F2D", "DFLR", "D2F")),
+            ("%d = i2i.64 %in\n%s = ushr %d, %in.wzyx\n%c = ult %s, %d.yxwz\n%o = b2i.32 %c",
+             ("I2I64", "U64SHR", "U64SLT")),
+        ):
+            text = self.compiled(
+                "gir 1\nstage vert\ninput @0: f32x4 location=0\noutput @1: f32x4 location=0\n"
+                f"entry @main {{\n%in = load_input 0\n{body}\nstore_output 0, %o\n}}\n", kind="gir")
+            self.assertEqual([opcodes(text).count(opcode) for opcode in expected], [2] * 3, text)
 
     def test_four_doubles_through_a_loop(self):
         for names in ([], ["virgl"]):
