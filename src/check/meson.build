@@ -19,4 +19,5 @@ library_sources += files(
   'tgsi.c',
   'trial.c',
   'twin.c',
+  'world.c',
 )

@@ -2,15 +2,12 @@
 #pragma once
 
 #include "check/reference.h"
+#include "check/world.h"
 
-struct check_word {
-   uint32_t bits;
-   bool defined;
-};
-
-/* Each invocation has a word for how it ended, and then its outputs. */
+/* Each invocation has a word for how it ended, its outputs, and its first effects. Memory follows.
+ */
 struct check_layout {
-   uint32_t num_output_slots;
+   struct check_world *world;
    uint32_t num_words;
 };
 

@@ -35,6 +35,8 @@ static struct use use_of_src(const struct gir_instr *instr, unsigned index, stru
       return integers;
    if (instr->type != GIR_INSTR_ALU)
       return floats;
+   if (instr->op == GIR_OP_pack_64_2x32_split)
+      return floats; /* small integers would leave most of the 64 bits untried */
    if (instr->op == GIR_OP_vec)
       return (struct use){ result.as_float >> index & 1, result.as_integer >> index & 1 };
 

@@ -1,5 +1,7 @@
 #include "check/reference.h"
 
+#include "check/world.h"
+
 #include <math.h>
 
 struct running {
@@ -38,7 +40,7 @@ static bool is_direct(const struct running *r, const struct gir_lookup *lookup, 
 static float level_of(const struct running *r, const struct gir_lookup *lookup,
                       const struct gir_lookup_point *point)
 {
-   if (lookup->op == GIR_TEX_txl)
+   if (lookup->op == GIR_TEX_txl || lookup->op >= GIR_TEX_txf)
       return blur(r, point->lod);
    if (!r->profile->has_pixels && lookup->op != GIR_TEX_txd)
       return blur(r, point->bias);
@@ -52,11 +54,24 @@ static float level_of(const struct running *r, const struct gir_lookup *lookup,
    return level;
 }
 
+/* What no GPU here has shifts the level, so that the texel depends on it too. */
+static float other_arguments(const struct gir_lookup *lookup, const struct gir_lookup_point *point)
+{
+   float sum = lookup->op > GIR_TEX_txd ? (float)(lookup->op + 2 * lookup->component) : 0;
+   if (lookup->flags & GIR_TEX_ARRAY)
+      sum += 3 * point->coord[gir_dim_components(lookup->dim)];
+   for (unsigned i = 0; i < 3; i++)
+      sum += (float)point->offset[i] * (float)(i + 1);
+   return sum + 5 * point->sample;
+}
+
 static void sample(void *data, const struct gir_lookup *lookup, float texels[GIR_QUAD][4])
 {
    const struct running *r = data;
    gir_for_each_bit (pixel, lookup->wanted) {
       struct gir_lookup_point point = lookup->points[pixel];
+      bool is_query = gir_tex_is_query(lookup->op);
+      point.coord[0] += is_query; /* a cube needs a direction */
       for (unsigned i = 0; r->noise && !is_direct(r, lookup, pixel) && i < 3; i++)
          point.coord[i] = check_blur(r->noise, point.coord[i]);
       if (r->noise && lookup->dim == GIR_DIM_CUBE)
@@ -64,8 +79,11 @@ static void sample(void *data, const struct gir_lookup *lookup, float texels[GIR
 
       float *texel = texels[pixel];
       check_texel(&r->scene->textures, r->profile, lookup->texture, point.coord,
-                  level_of(r, lookup, &point), texel);
-      if (lookup->flags & GIR_TEX_SHADOW) {
+                  level_of(r, lookup, &point) + other_arguments(lookup, &point), texel);
+      if (is_query || (lookup->flags & GIR_TEX_INTEGER && lookup->op != GIR_TEX_lod)) {
+         for (unsigned i = 0; i < 4; i++)
+            texel[i] = floorf(64 * texel[i]);
+      } else if (lookup->flags & GIR_TEX_SHADOW) {
          float depth = blur(r, texel[0]);
          texel[0] = texel[1] = texel[2] = texel[3] = blur(r, point.comparator) <= depth;
       }
@@ -82,6 +100,12 @@ static void step(void *data, struct gir_float_step *float_step)
       check_blur_step(r->noise, float_step);
 }
 
+static void serve(void *data, const struct gir_request *request, uint32_t result[4])
+{
+   const struct running *r = data;
+   check_serve(r->scene->world, request, result);
+}
+
 bool check_interpret(const struct check_reference *reference, const struct check_scene *scene,
                      struct check_noise *noise, uint32_t max_steps, struct gir_run *run)
 {
@@ -90,6 +114,7 @@ bool check_interpret(const struct check_reference *reference, const struct check
    run->max_steps = max_steps;
    run->texture = sample;
    run->float_step = reference->keeps_non_finite ? NULL : step;
+   run->external = scene->world ? serve : NULL;
    run->data = &r;
    run->ignores_neighbours = !r.profile->has_gradients;
    bool finished = gir_interp_run(reference->interp, run) == GIR_RUN_DONE;

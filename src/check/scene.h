@@ -29,6 +29,7 @@ struct check_scene {
    struct check_style style;
    struct gir_run run; /* only its inputs are set */
    struct check_textures textures;
+   struct check_world *world; /* or NULL */
 };
 
 struct check_style check_random_style(struct check_random *random);

@@ -163,6 +163,12 @@ enum check_verdict check_twin(const struct gir_shader *source, const struct gir_
                                           .keeps_non_finite = true };
    if (!bench.twin.interp)
       return CHECK_FAILED;
+   if (gir_interp_num_slots(bench.twin.interp, GIR_MODE_OUTPUT) <
+       gir_interp_num_slots(bench.source.interp, GIR_MODE_OUTPUT)) {
+      gir_fail(source->diag, gir_place_of(source, 0), GALLITE_ERROR_INTERNAL,
+               "the code has fewer outputs than the source");
+      return CHECK_FAILED;
+   }
 
    struct gir_arena *arena = source->arena;
    bench.layout = check_lay_out(&bench.source);

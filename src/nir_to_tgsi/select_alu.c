@@ -29,9 +29,10 @@ static struct tgsi_operand compute(struct ntt_selector *s, const struct alu *alu
 {
    struct tgsi_operand result = ntt_compute(s, alu->opcode, shape, mask, sources);
    struct tgsi_instruction *instr = &ntt_last_op(s)->instr;
+   const struct gir_op_info *info = &gir_op_infos[alu->instr->op];
    instr->saturate = alu->saturate;
    instr->precise = alu->instr->flags & GIR_EXACT && alu->opcode != TGSI_OP_MOV &&
-                    gir_op_infos[alu->instr->op].result_type == GIR_FLOAT;
+                    (info->result_type == GIR_FLOAT || info->src_types[0] == GIR_FLOAT);
    return result;
 }
 
@@ -40,13 +41,28 @@ static bool is_bit_field(enum tgsi_opcode opcode)
    return opcode == TGSI_OP_BFI || opcode == TGSI_OP_IBFE || opcode == TGSI_OP_UBFE;
 }
 
+/* For these virglrenderer takes as many channels as are written, but from the source's x on. */
+static bool ignores_mask(enum tgsi_opcode opcode)
+{
+   switch (opcode) {
+   case TGSI_OP_INEG:
+   case TGSI_OP_NOT:
+   case TGSI_OP_BREV:
+   case TGSI_OP_POPC:
+   case TGSI_OP_LSB:
+   case TGSI_OP_UMSB:
+   case TGSI_OP_IMSB: return true;
+   default: return false;
+   }
+}
+
 /* Each word of the result comes from the same word of each source, or from a source's whole lane
  * if that is narrower. With `mask_bits`, a constant with those bits is one more source. */
 static void by_words(struct ntt_selector *s, struct alu *alu, const uint64_t *mask_bits)
 {
    unsigned halves = ntt_words_per_lane(alu->instr->bit_size);
    unsigned num_words = alu->instr->num_components * halves;
-   bool singly = s->code->options->virgl && is_bit_field(alu->opcode);
+   bool virgl = s->code->options->virgl, singly = virgl && is_bit_field(alu->opcode);
 
    for (unsigned first = 0, width = singly ? 1 : 4; first < num_words; first += width) {
       struct ntt_word words[TGSI_MAX_SRCS][4] = { 0 };
@@ -68,8 +84,10 @@ static void by_words(struct ntt_selector *s, struct alu *alu, const uint64_t *ma
       struct tgsi_operand sources[TGSI_MAX_SRCS];
       for (unsigned i = 0; i < tgsi_opcode_infos[alu->opcode].num_srcs; i++)
          sources[i] = ntt_gather(s, words[i]);
+      bool from_x = singly || (virgl && ignores_mask(alu->opcode) && gir_count_bits(mask) > 1);
       struct tgsi_operand result =
-         compute(s, alu, singly ? NTT_FIXED : NTT_LANEWISE, mask, sources);
+         from_x ? compute(s, alu, NTT_FIXED, gir_mask(gir_bit_width(mask)), sources)
+                : compute(s, alu, NTT_LANEWISE, mask, sources);
       gir_for_each_bit (channel, mask)
          alu->result[first + channel] = ntt_channel_word(result, channel);
    }
@@ -78,7 +96,9 @@ static void by_words(struct ntt_selector *s, struct alu *alu, const uint64_t *ma
 /* One instruction for each lane, which reads channel x. */
 static void by_lanes(struct ntt_selector *s, struct alu *alu)
 {
-   bool unpacks = alu->opcode == TGSI_OP_UP2H;
+   /* virglrenderer gives PK2H one channel and UP2H two, whatever the mask. */
+   bool unpacks = alu->opcode == TGSI_OP_UP2H, virgl = s->code->options->virgl;
+   bool fixed = unpacks || (virgl && alu->opcode == TGSI_OP_PK2H);
    unsigned channel = alu->instr->op == GIR_OP_unpack_half_2x16_split_y;
    gir_for_each_bit (lane, alu->live) {
       struct ntt_word words[2][4] = { 0 };
@@ -89,8 +109,8 @@ static void by_lanes(struct ntt_selector *s, struct alu *alu)
       struct tgsi_operand sources[2];
       for (unsigned i = 0; i < tgsi_opcode_infos[alu->opcode].num_srcs; i++)
          sources[i] = ntt_gather(s, words[i]);
-      struct tgsi_operand result =
-         compute(s, alu, unpacks ? NTT_FIXED : NTT_REPLICATED, 1u << channel, sources);
+      struct tgsi_operand result = compute(s, alu, fixed ? NTT_FIXED : NTT_REPLICATED,
+                                           unpacks && virgl ? 0x3 : 1u << channel, sources);
       alu->result[lane] = ntt_channel_word(result, channel);
    }
 }

@@ -54,6 +54,18 @@ static unsigned first_channel(const struct ntt_selector *s, const struct tgsi_de
                              : 0;
 }
 
+static bool holds_integers(const struct tgsi_declaration *decl)
+{
+   switch (decl->semantic) {
+   case TGSI_SEMANTIC_PRIM_ID:
+   case TGSI_SEMANTIC_LAYER:
+   case TGSI_SEMANTIC_VIEWPORT_INDEX:
+   case TGSI_SEMANTIC_SAMPLEMASK:
+   case TGSI_SEMANTIC_STENCIL: return true;
+   default: return false;
+   }
+}
+
 static bool load_varying(struct ntt_selector *s, enum tgsi_file file, struct gir_src vertex)
 {
    struct tgsi_operand source;
@@ -62,6 +74,12 @@ static bool load_varying(struct ntt_selector *s, enum tgsi_file file, struct gir
       return false;
 
    source.channels = GIR_IDENTITY >> 4 * first_channel(s, decl);
+
+   /* virglrenderer has these as scalars, and only this form of operand makes a vector of one. */
+   if (s->code->options->virgl && s->code->shader->stage == GIR_STAGE_FRAGMENT &&
+       (decl->semantic == TGSI_SEMANTIC_LAYER || decl->semantic == TGSI_SEMANTIC_VIEWPORT_INDEX))
+      source = ntt_compute(s, TGSI_OP_IMAX, NTT_FIXED, TGSI_ALL_CHANNELS,
+                           (const struct tgsi_operand[]){ source, source });
    ntt_define_as(s, source);
    return true;
 }
@@ -73,18 +91,6 @@ static bool needs_whole_write(const struct ntt_selector *s, const struct tgsi_de
    return s->code->options->virgl &&
           (decl->semantic == TGSI_SEMANTIC_CLIPDIST || decl->semantic == TGSI_SEMANTIC_CLIPVERTEX ||
            (is_color && s->code->shader->stage != GIR_STAGE_FRAGMENT));
-}
-
-static bool holds_integers(const struct tgsi_declaration *decl)
-{
-   switch (decl->semantic) {
-   case TGSI_SEMANTIC_PRIM_ID:
-   case TGSI_SEMANTIC_LAYER:
-   case TGSI_SEMANTIC_VIEWPORT_INDEX:
-   case TGSI_SEMANTIC_SAMPLEMASK:
-   case TGSI_SEMANTIC_STENCIL: return true;
-   default: return false;
-   }
 }
 
 static bool store_output(struct ntt_selector *s, struct gir_src vertex)
@@ -121,7 +127,9 @@ static bool interpolate(struct ntt_selector *s, enum tgsi_opcode opcode, enum tg
    if (tgsi_opcode_infos[opcode].num_srcs > 1)
       sources[1] = ntt_read(s, ntt_src(s, 0));
 
+   /* virglrenderer ignores which channels are written, and takes them from x on. */
    unsigned mask = ntt_live_channels(s);
+   mask = s->code->options->virgl ? gir_mask(gir_bit_width(mask)) : mask;
    sources[0].channels = ntt_fill_swizzle(GIR_IDENTITY, mask);
    ntt_define_as(s, ntt_compute(s, opcode, NTT_FIXED, mask, sources));
    return true;
@@ -221,6 +229,10 @@ bool ntt_select_system_value(struct ntt_selector *s, enum tgsi_semantic semantic
       sources[1].channels = 0;
       source = ntt_compute(s, s->code->options->only_floats ? TGSI_OP_SLT : TGSI_OP_FSLT,
                            NTT_LANEWISE, 0x1, sources);
+   } else if (s->code->options->virgl && semantic == TGSI_SEMANTIC_BLOCK_ID) {
+      /* virglrenderer gives it the right type only in a move. */
+      source.channels = GIR_SWIZZLE(0, 1, 2, 2);
+      source = ntt_compute(s, TGSI_OP_MOV, NTT_FIXED, 0x7, &source);
    }
    ntt_define_as(s, source);
    return true;

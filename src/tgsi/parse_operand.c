@@ -164,7 +164,7 @@ static bool parse_texture(struct tgsi_parser *p, struct tgsi_instruction *instr,
 {
    struct tgsi_scanner *s = &p->scanner;
    uint8_t target;
-   *sampler = (struct tgsi_operand){ 0 };
+   *sampler = (struct tgsi_operand){ .channels = GIR_IDENTITY };
    if (!expect_comma(s) || !parse_register(p, 1 << TGSI_FILE_SAMP, sampler) || !expect_comma(s) ||
        !tgsi_read_name(s, &tgsi_target_names, &target))
       return false;
