@@ -42,7 +42,9 @@ class Stages(TgsiTest):
             "INTERP_SAMPLE TEMP[0].y, IN[0], CONST[0].xxxx\n"
             "INTERP_OFFSET TEMP[0].z, IN[0], CONST[1]\nFBFETCH TEMP[0].w, OUT[0]\n"
             "MOV OUT[0], TEMP[0]")
-        self.assert_opcodes(text, "INTERP_CENTROID INTERP_SAMPLE INTERP_OFFSET FBFETCH")
+        self.assert_lines(text, "INTERP_CENTROID T.x, IN[0].S",
+                          "INTERP_SAMPLE T.y, IN[0].S, CONST[0].xxxx",
+                          "INTERP_OFFSET T.z, IN[0].S, CONST[1].xyxx", "FBFETCH OUT[0].w, OUT[0].S")
 
     def test_geometry(self):
         text = self.same_interface(
@@ -64,7 +66,7 @@ class Stages(TgsiTest):
             "DCL OUT[][2], GENERIC[0]\nDCL OUT[3..4], ARRAY(4), PATCH\n" + SLOTS + NUMBERS + INDEX +
             "UARL ADDR[1].x, SV[0].xxxx\nFLR OUT[ADDR[1].x][2], IN[ADDR[1].x][0]\nBARRIER\n"
             "MOV OUT[0], OUT[3][2]\nMOV OUT[ADDR[0].x+3](4), OUT[0]")
-        self.assert_lines(text, "BARRIER", "MOV OUT[ADDR[1].x][2], T", "MOV T, OUT[3][2]",
+        self.assert_lines(text, "BARRIER", "MOV OUT[ADDR[1].x][2], T", "MOV OUT[0], OUT[3][2]",
                           "MOV OUT[ADDR[0].x+3](4), T")
 
     def test_evaluation(self):
