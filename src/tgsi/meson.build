@@ -1,5 +1,6 @@
 library_sources += files(
   'address.c',
+  'arrays.c',
   'decode.c',
   'interface.c',
   'invocation.c',

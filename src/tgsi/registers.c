@@ -123,45 +123,21 @@ void tgsi_push_loop(struct tgsi_translator *t)
 
 /* ---- Registers that are not values ---- */
 
-static unsigned array_of(const struct tgsi_translator *t, const struct tgsi_operand *temp)
-{
-   return tgsi_is_indirect(temp) ? temp->array_id : t->registers[temp->index].array_id;
-}
-
 static inline bool is_stored(const struct tgsi_translator *t, const struct tgsi_operand *operand)
 {
    return t->has_stored_registers &&
-          (operand->file == TGSI_FILE_TEMP ? array_of(t, operand) != 0
+          (operand->file == TGSI_FILE_TEMP ? tgsi_array_of(t, operand) != 0
                                            : operand->file == TGSI_FILE_OUT && t->outputs_stay);
-}
-
-static struct gir_src deref_element(struct tgsi_translator *t, const struct tgsi_operand *operand)
-{
-   unsigned id = array_of(t, operand);
-   int32_t element = operand->index - t->program->arrays.items[id].first;
-   struct gir_src index = tgsi_read_address(t, operand, element);
-   return gir_deref_array(&t->b, gir_deref_var(&t->b, t->array_variables[id]), index);
-}
-
-static struct gir_src load_element(struct tgsi_translator *t, const struct tgsi_operand *source)
-{
-   struct gir_src deref = deref_element(t, source);
-   return gir_build_intrinsic(&t->b, GIR_INTRINSIC_load_deref, 4, 32, &deref,
-                              &(struct gir_indices){ 0 });
 }
 
 static void store(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value)
 {
    value = tgsi_as_bits(&t->b, value);
    value = value.num_components == 1 ? gir_splat(value, 4) : gir_spread(value, dst->channels, 4);
-   if (dst->file == TGSI_FILE_OUT) {
+   if (dst->file == TGSI_FILE_OUT)
       tgsi_store_output(t, dst, value);
-      return;
-   }
-
-   struct gir_src srcs[] = { deref_element(t, dst), value };
-   gir_build_intrinsic(&t->b, GIR_INTRINSIC_store_deref, 0, 0, srcs,
-                       &(struct gir_indices){ .write_mask = dst->channels });
+   else
+      tgsi_store_element(t, dst, value);
 }
 
 /* ---- Reading ---- */
@@ -253,7 +229,7 @@ static struct gir_src load_other(struct tgsi_translator *t, const struct tgsi_op
    switch (source->file) {
    case TGSI_FILE_CONST: return load_uniform(t, source);
    case TGSI_FILE_IN: return load_input(t, source);
-   case TGSI_FILE_TEMP: return load_element(t, source);
+   case TGSI_FILE_TEMP: return tgsi_load_element(t, source);
    default: return tgsi_load_varying(t, source);
    }
 }

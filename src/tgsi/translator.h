@@ -140,6 +140,20 @@ void tgsi_leave_block(struct tgsi_translator *t);
 void tgsi_enter_block(struct tgsi_translator *t);
 void tgsi_push_loop(struct tgsi_translator *t);
 
+/* ---- arrays.c ---- */
+
+/* The indexed array that holds a temporary, or 0. */
+static inline unsigned tgsi_array_of(const struct tgsi_translator *t,
+                                     const struct tgsi_operand *temp)
+{
+   return tgsi_is_indirect(temp) ? temp->array_id : t->registers[temp->index].array_id;
+}
+
+/* Both move all four channels in their places. */
+struct gir_src tgsi_load_element(struct tgsi_translator *t, const struct tgsi_operand *source);
+void tgsi_store_element(struct tgsi_translator *t, const struct tgsi_operand *dst,
+                        struct gir_src value);
+
 /* ---- address.c ---- */
 
 /* `addend`, plus the address if the operand has one; or the same for its dimension. */

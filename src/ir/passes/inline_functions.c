@@ -20,6 +20,7 @@ struct body {
    uint64_t size;    /* with its calls inlined */
    uint32_t nesting; /* the same, where a call counts as a level */
    uint32_t num_returns;
+   bool *takes_number; /* by parameter: it is read as a number, so it cannot be a deref */
 
    struct gir_rewriter *rw;
    bool needs_loop;
@@ -76,12 +77,35 @@ static bool measure_call(struct gir_shader *shader, struct body *caller,
                          MAX_INLINED_INSTRS);
 }
 
+static bool check_pointers(struct gir_shader *shader, struct body *body,
+                           const struct gir_instr *instr)
+{
+   const struct gir_impl *impl = body->function->impl;
+   bool is_call = instr->type == GIR_INSTR_CALL;
+   if (!is_call && (!body->function->num_params ||
+                    (instr->type == GIR_INSTR_DEREF && instr->op == GIR_DEREF_CAST)))
+      return true;
+
+   for (unsigned i = 0; i < instr->num_srcs; i++) {
+      const struct gir_instr *source = gir_instr(impl, gir_srcs(impl, instr)[i].def);
+      if (is_call && !body->all[*gir_words(impl, instr)].takes_number[i])
+         continue;
+      if (is_call && source->type == GIR_INSTR_DEREF)
+         return gir_fail(shader->diag, gir_place_of(shader, instr->loc), GALLITE_ERROR_INVALID,
+                         "argument %u is a pointer, but the function reads it as a number", i);
+      if (gir_is_intrinsic(source, GIR_INTRINSIC_load_param))
+         body->takes_number[gir_index(impl, source, GIR_INDEX_base)] = true;
+   }
+   return true;
+}
+
 static bool measure(struct gir_shader *shader, struct body *body, uint32_t depth)
 {
    const struct gir_impl *impl = body->function->impl;
    uint32_t level = 0;
    body->state = MEASURING;
    body->size = impl->instrs.count;
+   body->takes_number = GIR_NEW(shader->arena, bool, body->function->num_params);
 
    gir_for_each_def (def, impl) {
       const struct gir_instr *instr = gir_instr(impl, def);
@@ -94,6 +118,8 @@ static bool measure(struct gir_shader *shader, struct body *body, uint32_t depth
       } else if (is_return(instr)) {
          level += ++body->num_returns <= MAX_RETURNS_AS_ARMS;
       }
+      if (!check_pointers(shader, body, instr))
+         return false;
       body->nesting = GIR_MAX(body->nesting, level);
    }
    body->state = MEASURED;
