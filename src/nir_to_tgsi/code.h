@@ -31,7 +31,7 @@ enum ntt_pin { NTT_LOOSE, NTT_IN_PAIRS /* between xy and zw */, NTT_PINNED };
 
 struct ntt_temp {
    bool is_variable; /* otherwise each channel has one writer, which comes before its readers */
-   uint8_t pin; /* enum ntt_pin */
+   uint8_t pin;      /* enum ntt_pin */
 };
 
 struct ntt_literal {

@@ -142,18 +142,36 @@ static bool declare_varying(struct ntt_selector *s, const struct gir_variable *v
    return true;
 }
 
-/* Marks the slots from which the shader indexes, for inputs and then for outputs. */
-static void find_indexed(const struct gir_impl *impl, bool indexed[2][TGSI_MAX_BINDINGS])
+/* But for `load_input`, which neither stores nor indexes. */
+static bool is_varying_access(enum gir_intrinsic op)
 {
-   gir_for_each_def (def, impl) {
-      const struct gir_instr *instr = gir_instr(impl, def);
-      if (instr->type != GIR_INSTR_INTRINSIC || instr->op < GIR_INTRINSIC_load_input_indirect ||
-          instr->op > GIR_INTRINSIC_load_per_vertex_output)
+   switch (op) {
+   case GIR_INTRINSIC_store_output:
+   case GIR_INTRINSIC_load_input_indirect:
+   case GIR_INTRINSIC_load_per_vertex_input:
+   case GIR_INTRINSIC_load_input_at_centroid:
+   case GIR_INTRINSIC_load_input_at_sample:
+   case GIR_INTRINSIC_load_input_at_offset: return true;
+   default:
+      return gir_intrinsic_infos[op].properties & GIR_PINS_OUTPUTS &&
+             gir_has_index(op, GIR_INDEX_base);
+   }
+}
+
+/* Finds `stored`, and the slots from which the shader indexes: inputs, and then outputs. */
+static void survey_accesses(struct ntt_selector *s, bool indexed[2][TGSI_MAX_BINDINGS])
+{
+   gir_for_each_def (def, s->impl) {
+      const struct gir_instr *instr = gir_instr(s->impl, def);
+      if (instr->type != GIR_INSTR_INTRINSIC || !is_varying_access(instr->op))
          continue;
-      uint32_t base = gir_index(impl, instr, GIR_INDEX_base);
+
+      struct gir_indices indices = gir_unpack_indices(s->impl, instr);
       bool is_output = gir_intrinsic_infos[instr->op].properties & GIR_PINS_OUTPUTS;
-      if (base < TGSI_MAX_BINDINGS && gir_index(impl, instr, GIR_INDEX_range) > 1)
-         indexed[is_output][base] = true;
+      if (indices.base < TGSI_MAX_BINDINGS) {
+         indexed[is_output][indices.base] |= indices.range > 1;
+         s->stored[indices.base] |= indices.write_mask;
+      }
    }
 }
 
@@ -259,7 +277,7 @@ bool ntt_declare_interface(struct ntt_selector *s)
 {
    const struct gir_shader *shader = s->code->shader;
    bool indexed[2][TGSI_MAX_BINDINGS] = { 0 };
-   find_indexed(s->impl, indexed);
+   survey_accesses(s, indexed);
    set_properties(shader, s->code->program);
 
    for (uint32_t i = 0; i < shader->variables.count; i++) {

@@ -107,7 +107,11 @@ static bool store_output(struct ntt_selector *s, struct gir_src vertex)
    gir_for_each_bit (lane, lanes)
       words[first + lane] = value[lane];
 
+   /* A whole write must keep what other stores have put there. */
    bool whole = needs_whole_write(s, decl);
+   gir_for_each_bit (channel, whole ? s->stored[output.index] & ~lanes : 0)
+      words[channel] = ntt_channel_word(output, channel);
+
    if (lanes && (whole || (s->code->options->virgl && holds_integers(decl)))) {
       struct tgsi_operand operands[] = {
          ntt_masked(output, whole ? TGSI_ALL_CHANNELS : lanes << first), ntt_copy(s, words)
@@ -128,35 +132,32 @@ static bool interpolate(struct ntt_selector *s, enum tgsi_opcode opcode, enum tg
       sources[1] = ntt_read(s, ntt_src(s, 0));
 
    /* virglrenderer ignores which channels are written, and takes them from x on. */
-   unsigned mask = ntt_live_channels(s);
+   unsigned mask = ntt_live_lanes(s);
    mask = s->code->options->virgl ? gir_mask(gir_bit_width(mask)) : mask;
    sources[0].channels = ntt_fill_swizzle(GIR_IDENTITY, mask);
    ntt_define_as(s, ntt_compute(s, opcode, NTT_FIXED, mask, sources));
    return true;
 }
 
-/* `slot` is added to `index`. A constant place outside the buffer is undefined. */
-static void load_constant(struct ntt_selector *s, struct tgsi_operand source, uint32_t index,
+/* `slot` is added to `index`, and may be GIR_NO_SRC. */
+static bool load_constant(struct ntt_selector *s, struct tgsi_operand source, uint32_t index,
                           struct gir_src slot)
 {
    uint32_t size = s->buffer_sizes[source.dimension];
-   if (index >= size) {
-      ntt_define_as(s, ntt_register(TGSI_FILE_NULL, 0));
-      return;
-   }
+   if (index >= size)
+      return ntt_fail(s, GALLITE_ERROR_INVALID, "no variable declares CONST[%u]", (unsigned)index);
+
    source.index = (int32_t)index;
    if (slot.num_components)
       source.address = ntt_address(s, NTT_ADDR_REGISTER, slot, &source.index, size);
    ntt_define_as(s, source);
+   return true;
 }
 
 static bool load_ubo_slot(struct ntt_selector *s)
 {
    struct tgsi_operand source;
-   if (!ntt_constant_buffer(s, &source))
-      return false;
-   load_constant(s, source, 0, ntt_src(s, 0));
-   return true;
+   return ntt_constant_buffer(s, &source) && load_constant(s, source, 0, ntt_src(s, 0));
 }
 
 bool ntt_constant_buffer(struct ntt_selector *s, struct tgsi_operand *operand)
@@ -194,9 +195,8 @@ bool ntt_select_io(struct ntt_selector *s)
    case GIR_INTRINSIC_load_ubo_vec4: return load_ubo_slot(s);
    case GIR_INTRINSIC_load_uniform:
    case GIR_INTRINSIC_load_uniform_indirect:
-      load_constant(s, ntt_register(TGSI_FILE_CONST, 0), ntt_index(s, GIR_INDEX_base),
-                    has_offset(s) ? last_src(s) : GIR_NO_SRC);
-      return true;
+      return load_constant(s, ntt_register(TGSI_FILE_CONST, 0), ntt_index(s, GIR_INDEX_base),
+                           has_offset(s) ? last_src(s) : GIR_NO_SRC);
    default:
       return ntt_fail(s, GALLITE_ERROR_UNSUPPORTED, "TGSI has no %s",
                       gir_intrinsic_infos[ntt_instr(s)->op].name);

@@ -101,7 +101,7 @@ static unsigned result_channels(const struct ntt_selector *s)
       return gir_mask(gir_dim_components(dim) - (dim == GIR_DIM_CUBE) +
                       ntt_index(s, GIR_INDEX_image_array));
    }
-   default: return ntt_live_channels(s);
+   default: return ntt_live_lanes(s);
    }
 }
 

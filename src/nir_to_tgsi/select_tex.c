@@ -95,7 +95,7 @@ static unsigned result_channels(const struct ntt_selector *s, const struct gir_t
                       !!(tex->flags & GIR_TEX_ARRAY));
    case GIR_TEX_query_levels: return 1 << CHANNEL_W;
    case GIR_TEX_texture_samples: return 0x1;
-   default: return ntt_live_channels(s);
+   default: return ntt_live_lanes(s);
    }
 }
 

@@ -28,6 +28,7 @@ struct ntt_selector {
 
    /* The declaration of each register plus 1, in the files whose registers have their own. */
    uint32_t bindings[TGSI_FILE_COUNT][TGSI_MAX_BINDINGS];
+   uint8_t stored[TGSI_MAX_BINDINGS];        /* by output: the lanes that any store writes */
    uint8_t built_ins[TGSI_SEMANTIC_COUNT];   /* the register plus 1 */
    uint32_t buffer_sizes[TGSI_MAX_BINDINGS]; /* of the constant buffers, in registers */
    uint32_t counter_sizes[TGSI_MAX_BINDINGS];
@@ -57,6 +58,11 @@ static inline struct gir_src ntt_src(const struct ntt_selector *s, unsigned inde
 static inline uint32_t ntt_index(const struct ntt_selector *s, enum gir_index index)
 {
    return gir_index(s->impl, ntt_instr(s), index);
+}
+
+static inline unsigned ntt_live_lanes(const struct ntt_selector *s)
+{
+   return s->legacy.live[s->def];
 }
 
 static inline struct tgsi_operand ntt_register(enum tgsi_file file, uint32_t index)
@@ -146,9 +152,6 @@ void ntt_write_reg(struct ntt_selector *s, struct gir_legacy_reg reg, struct gir
  * from channel x on. */
 void ntt_define(struct ntt_selector *s, struct gir_legacy_dest dest, const struct ntt_word *words);
 void ntt_define_as(struct ntt_selector *s, struct tgsi_operand source);
-
-/* The channels that hold the live lanes of a result of at most four words. */
-unsigned ntt_live_channels(const struct ntt_selector *s);
 
 /* Loads an address register with an offset. A constant term goes to `*index` instead, if that stays
  * below `end`; the address has no file if nothing else is left. */

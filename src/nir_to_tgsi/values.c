@@ -292,11 +292,3 @@ void ntt_define_as(struct ntt_selector *s, struct tgsi_operand source)
       words[i] = ntt_channel_word(source, i);
    ntt_define(s, gir_legacy_chase_dest(&s->legacy, s->def), words);
 }
-
-unsigned ntt_live_channels(const struct ntt_selector *s)
-{
-   unsigned live = s->legacy.live[s->def];
-   if (ntt_instr(s)->bit_size == 64)
-      return (live & 1 ? 0x3 : 0) | (live & 2 ? 0xc : 0);
-   return live;
-}

@@ -25,12 +25,7 @@ OPCODES_64 = (
 NARROWING = "D2F D2I D2U I642F U642F"
 COMPARISONS_64 = "DSLT DSGE DSEQ DSNE U64SEQ U64SNE I64SLT U64SLT I64SGE U64SGE"
 
-WIDE_LOOP = """gir 1
-stage vert
-input @0: f32x4 location=0
-output @1: f32x4 location=0
-entry @main {
-   %in = load_input 0
+WIDE_LOOP = """
    %start = f2f.64 %in
    loop
       %v = phi %start, %turned
@@ -44,10 +39,14 @@ entry @main {
       %next = iadd %i, 1
    endloop
    %last = phi %v
-   %out = f2f.32 %last
-   store_output 0, %out
-}
+   %o = f2f.32 %last
 """
+
+
+def text_ir(body):
+    """The body takes %in to %o."""
+    return ("gir 1\nstage vert\ninput @0: f32x4 location=0\noutput @1: f32x4 location=0\n"
+            f"entry @main {{\n%in = load_input 0\n{body}\nstore_output 0, %o\n}}\n")
 
 
 class Arithmetic(TgsiTest):
@@ -73,14 +72,12 @@ class Arithmetic(TgsiTest):
             ("%d = i2i.64 %in\n%s = ushr %d, %in.wzyx\n%c = ult %s, %d.yxwz\n%o = b2i.32 %c",
              ("I2I64", "U64SHR", "U64SLT")),
         ):
-            text = self.compiled(
-                "gir 1\nstage vert\ninput @0: f32x4 location=0\noutput @1: f32x4 location=0\n"
-                f"entry @main {{\n%in = load_input 0\n{body}\nstore_output 0, %o\n}}\n", kind="gir")
+            text = self.compiled(text_ir(body), kind="gir")
             self.assertEqual([opcodes(text).count(opcode) for opcode in expected], [2] * 3, text)
 
     def test_four_doubles_through_a_loop(self):
         for names in ([], ["virgl"]):
-            self.assertIn("DADD", opcodes(self.compiled(WIDE_LOOP, *names, kind="gir")))
+            self.assertIn("DADD", opcodes(self.compiled(text_ir(WIDE_LOOP), *names, kind="gir")))
 
     def test_bit_fields(self):
         source = (VERTEX + "IMM[0] UINT32 {3, 9, 4, 7}\nBFI TEMP[0].xy, IN[0], IN[1], IMM[0], "
@@ -99,6 +96,17 @@ class Arithmetic(TgsiTest):
         text = self.compiled(VERTEX + "MUL_PRECISE TEMP[0], IN[0], CONST[0]\n"
                              "ADD OUT[0], TEMP[0], IN[1]")
         self.assert_opcodes(text, "MUL_PRECISE ADD")
+        self.assert_opcodes(self.compiled(VERTEX + "FSLT_PRECISE OUT[0], IN[0], IN[1]"),
+                            "FSLT_PRECISE")
+
+    def test_what_tgsi_lacks_is_refused(self):
+        for body, message in (
+            ("%h = f2f.16 %in\n%o = f2f.32 %h", "no values of 8 or 16 bits"),
+            ("%d = f2f.64 %in\n%s = fsin %d\n%o = f2f.32 %s", "no fsin from 64 to 64 bits"),
+            ("%o = load_uniform 3", r"no variable declares CONST\[3\]"),
+            ("%o = load_input 200", r"no variable declares IN\[200\]"),
+        ):
+            self.assert_refused(self.write("a.gir", text_ir(body)), rf"^a\.gir:\d+.*{message}")
 
     def test_consumers_compare_with_zero_themselves(self):
         text = self.compiled(FRAGMENT + "IMM[0] UINT32 {0, 0, 0, 0}\nKILL_IF -CONST[3].xxxx\n"
@@ -192,6 +200,25 @@ class Settings(TgsiTest):
             "F2I TEMP[0], IN[0]\nLDEXP OUT[1].z, IN[1], TEMP[0]\nPOPC OUT[0], IN[0]", "virgl")
         self.assert_lines(text, "MOV OUT[1], T.S", "MOV OUT[0], T.S", "TXL T.xy, T.S, SAMP[0], 2D")
         self.assertNotRegex(text, "LDEXP|FLT32")
+
+    def test_virgl_keeps_the_rest_of_a_whole_write(self):
+        text = self.compiled(
+            "GEOM\nPROPERTY GS_INPUT_PRIMITIVE POINTS\nPROPERTY GS_OUTPUT_PRIMITIVE POINTS\n"
+            "PROPERTY GS_MAX_OUTPUT_VERTICES 1\nDCL OUT[0], CLIPDIST\nDCL CONST[0..1]\n"
+            "IMM[0] UINT32 {0, 0, 0, 0}\nMOV OUT[0].x, CONST[0]\nUIF CONST[1].xxxx\n"
+            "MOV OUT[0].y, CONST[0]\nEMIT IMM[0].xxxx\nENDIF", "virgl")
+        self.assertNotRegex(text, r"MOV OUT\[0\]\.")
+
+    def test_virgl_gets_masks_from_x_on_where_it_ignores_them(self):
+        text = self.compiled(FRAGMENT + "INEG TEMP[0].yw, IN[0].wzyx\nFLR TEMP[0].xz, IN[0]\n"
+                             "INTERP_CENTROID TEMP[1].z, IN[0]\n"
+                             "MUL OUT[0], TEMP[0], TEMP[1].zzzz", "virgl")
+        self.assert_lines(text, "INEG T.xy, IN[0].S", "INTERP_CENTROID T.xyz, IN[0].S")
+
+    def test_virgl_gets_the_layer_as_a_vector(self):
+        text = self.compiled(FRAGMENT + "DCL IN[1].x, LAYER, CONSTANT\nI2F OUT[0], IN[1].xxxx",
+                             "virgl")
+        self.assert_lines(text, "IMAX T, IN[1], IN[1]")
 
 
 class Tokens(TgsiTest):
