@@ -54,7 +54,7 @@ static bool skip_instruction_number(struct tgsi_scanner *s)
 static bool parse_item(struct tgsi_parser *p)
 {
    struct tgsi_scanner *s = &p->scanner;
-   tgsi_skip_space(s);
+   tgsi_skip_space_inline(s);
    bool numbered = tgsi_is_digit(*s->at);
    if (numbered && !skip_instruction_number(s))
       return false;

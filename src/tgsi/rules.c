@@ -14,8 +14,8 @@ bool tgsi_refuse(const struct tgsi_rules *r, struct tgsi_position position,
    return false;
 }
 
-static bool within_limit(const struct tgsi_rules *r, struct tgsi_position position,
-                         const char *what, uint64_t needs, uint64_t limit)
+static inline bool within_limit(const struct tgsi_rules *r, struct tgsi_position position,
+                                const char *what, uint64_t needs, uint64_t limit)
 {
    return needs <= limit ||
           gir_fail_limit(r->diag, tgsi_place(r->program, position), what, needs, limit);
@@ -42,7 +42,7 @@ bool tgsi_set_property(struct tgsi_rules *r, struct tgsi_position position,
 /* ---- Declarations ---- */
 
 /* Mesa declares a register once for each variable that is packed into it. */
-static bool merge_varying(struct tgsi_rules *r, const struct tgsi_declaration *decl)
+static inline bool merge_varying(struct tgsi_rules *r, const struct tgsi_declaration *decl)
 {
    if (!(TGSI_VERTEX_FILES >> decl->file & 1) || !tgsi_is_declared(r, decl->file, decl->first))
       return false;
@@ -63,6 +63,8 @@ static bool bind_registers(struct tgsi_rules *r, const struct tgsi_declaration *
    if (!within_limit(r, decl->position, "registers of this file", decl->last + 1u,
                      TGSI_MAX_BINDINGS))
       return false;
+   if (!r->varyings)
+      r->varyings = (void *)GIR_NEW_UNSET(r->arena, uint32_t, (size_t)2 * TGSI_MAX_BINDINGS);
    if (merge_varying(r, decl))
       return true;
 
@@ -113,6 +115,12 @@ bool tgsi_check_declaration(struct tgsi_rules *r, struct tgsi_declaration *decl)
    enum {
       DECLARABLE = (TGSI_READABLE_FILES | TGSI_BOUND_FILES | TGSI_2D_FILES) & ~(1 << TGSI_FILE_IMM)
    };
+   uint32_t *size = &r->program->file_sizes[decl->file];
+   if (decl->file == TGSI_FILE_TEMP) {
+      *size = GIR_MAX(*size, decl->last + 1u);
+      return !decl->array_id || add_array(r, decl);
+   }
+
    if (!(DECLARABLE >> decl->file & 1))
       return tgsi_refuse(r, decl->position, GALLITE_ERROR_INVALID, "%s cannot be declared",
                          tgsi_file_names.names[decl->file]);
@@ -123,14 +131,12 @@ bool tgsi_check_declaration(struct tgsi_rules *r, struct tgsi_declaration *decl)
    if (TGSI_BOUND_FILES >> decl->file & 1 && !bind_registers(r, decl))
       return false;
 
-   uint32_t *size = decl->file == TGSI_FILE_CONST && decl->buffer
-                       ? size_of_buffer(r, decl->buffer)
-                       : &r->program->file_sizes[decl->file];
+   if (decl->file == TGSI_FILE_CONST && decl->buffer)
+      size = size_of_buffer(r, decl->buffer);
    *size = GIR_MAX(*size, decl->last + 1u);
-   if (decl->file == TGSI_FILE_HWATOMIC)
-      return within_limit(r, decl->position, "ranges of counters", ++r->num_counter_ranges,
-                          TGSI_MAX_BINDINGS);
-   return decl->file != TGSI_FILE_TEMP || !decl->array_id || add_array(r, decl);
+   return decl->file != TGSI_FILE_HWATOMIC ||
+          within_limit(r, decl->position, "ranges of counters", ++r->num_counter_ranges,
+                       TGSI_MAX_BINDINGS);
 }
 
 /* ---- Operands ---- */

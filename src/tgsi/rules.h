@@ -11,7 +11,7 @@ struct tgsi_rules {
 
    /* The declared registers of each file that has bindings. */
    uint32_t bound[TGSI_FILE_COUNT][TGSI_MAX_BINDINGS / 32];
-   uint32_t varyings[2][TGSI_MAX_BINDINGS]; /* of IN and OUT: the index of each one's declaration */
+   uint32_t (*varyings)[TGSI_MAX_BINDINGS]; /* of IN and OUT: the index of each one's declaration */
    uint32_t num_counter_ranges;
 
    GIR_ARRAY(uint8_t) open; /* the IF, ELSE or BGNLOOP of each open block */

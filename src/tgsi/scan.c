@@ -1,6 +1,7 @@
 /* The scanner's slower paths: errors, numbers and long names. */
 #include "tgsi/scan.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -39,18 +40,7 @@ struct tgsi_scanner tgsi_scanner_create(struct gir_arena *arena, struct gir_diag
 
 void tgsi_skip_space(struct tgsi_scanner *s)
 {
-   const char *at = s->at;
-   for (;; at++) {
-      while (*at == ' ')
-         at++;
-      if (*at == '\n') {
-         s->line++;
-         s->line_start = at + 1;
-      } else if (*at > ' ' || (*at != '\t' && *at != '\r')) {
-         break;
-      }
-   }
-   s->at = at;
+   tgsi_skip_space_inline(s);
 }
 
 static struct gir_place place_of(const struct tgsi_scanner *s, const char *at)
@@ -127,20 +117,26 @@ bool tgsi_read_name(struct tgsi_scanner *s, const struct tgsi_vocabulary *vocabu
    return found >= 0 || tgsi_fail_unknown(s, vocabulary->what, &word);
 }
 
+__attribute__((noinline)) static bool exceeds_64_bits(const char *digits)
+{
+   errno = 0;
+   return strtoull(digits, NULL, 10) == UINT64_MAX && errno == ERANGE;
+}
+
 static GIR_ALWAYS_INLINE bool read_decimal(struct tgsi_scanner *s, uint64_t limit, uint64_t *value)
 {
+   enum { SAFE_DIGITS = 19 };
    *value = 0;
    if (!tgsi_is_digit(tgsi_peek(s)))
       return tgsi_fail_expected(s, "a number");
 
    const char *at = s->at;
    uint64_t sum = 0;
-   for (; tgsi_is_digit(*at); at++) {
-      if (__builtin_mul_overflow(sum, 10, &sum) || __builtin_add_overflow(sum, *at - '0', &sum) ||
-          sum > limit)
-         return tgsi_fail_at(s, s->at, GALLITE_ERROR_LIMIT,
-                             "this number is too large; the limit is %" PRIu64, limit);
-   }
+   for (unsigned digit; (digit = (unsigned char)*at - '0') <= 9; at++)
+      sum = 10 * sum + digit;
+   if (sum > limit || (at - s->at > SAFE_DIGITS && exceeds_64_bits(s->at)))
+      return tgsi_fail_at(s, s->at, GALLITE_ERROR_LIMIT,
+                          "this number is too large; the limit is %" PRIu64, limit);
    s->at = at;
    *value = sum;
    return true;
@@ -167,7 +163,8 @@ static bool read_bit_pattern(struct tgsi_scanner *s, unsigned max_digits, uint64
    return true;
 }
 
-static bool read_float(struct tgsi_scanner *s, bool is_double, uint64_t *bits)
+__attribute__((noinline)) static bool read_float(struct tgsi_scanner *s, bool is_double,
+                                                 uint64_t *bits)
 {
    /* The application's locale may have a decimal comma. */
    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

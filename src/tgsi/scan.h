@@ -30,6 +30,22 @@ bool tgsi_fail_at(const struct tgsi_scanner *s, const char *at, enum gallite_err
                   const char *format, ...) GIR_PRINTF(4, 5);
 bool tgsi_fail_expected(const struct tgsi_scanner *s, const char *what);
 
+static GIR_ALWAYS_INLINE void tgsi_skip_space_inline(struct tgsi_scanner *s)
+{
+   const char *at = s->at;
+   for (;; at++) {
+      while (*at == ' ')
+         at++;
+      if (*at == '\n') {
+         s->line++;
+         s->line_start = at + 1;
+      } else if (*at > ' ' || (*at != '\t' && *at != '\r')) {
+         break;
+      }
+   }
+   s->at = at;
+}
+
 void tgsi_skip_space(struct tgsi_scanner *s);
 
 static inline char tgsi_peek(struct tgsi_scanner *s)
