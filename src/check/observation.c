@@ -41,21 +41,17 @@ bool check_observe(const struct check_reference *shader, const struct check_layo
    for (unsigned i = 0; i < GIR_QUAD; i++, words += words_per_invocation(world)) {
       const struct gir_invocation *invocation = &run.invocations[i];
       size_t kept = GIR_MIN(world->num_effects[i], world->max_effects);
-      words[0] = (struct check_word){ 2 * world->num_effects[i] + invocation->discarded, true };
+      words[0] = (struct check_word){ 2 * world->num_effects[i] + invocation->discarded, true,
+                                      .incidental = true };
       if (!invocation->discarded)
          check_copy_slots(invocation->outputs, world->num_output_slots, &words[1]);
       memcpy(&words[first_effect(world)], world->effects[i],
              kept * world->effect_size * sizeof(*words));
    }
    for (uint32_t i = 0; i < world->memory_size; i++)
-      words[i] = (struct check_word){ world->memory[i], !world->undefined[i] };
+      words[i] = (struct check_word){ world->memory[i], !world->undefined[i],
+                                      .incidental = world->memory[i] == world->initial_memory[i] };
    return true;
-}
-
-bool check_is_flow_word(const struct check_layout *layout, uint32_t index)
-{
-   uint32_t size = words_per_invocation(layout->world);
-   return index < GIR_QUAD * size && index % size == 0;
 }
 
 const char *check_word_name(const struct check_layout *layout, uint32_t index,

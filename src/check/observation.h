@@ -18,8 +18,5 @@ bool check_observe(const struct check_reference *shader, const struct check_layo
                    const struct check_scene *scene, struct check_noise *noise, uint32_t max_steps,
                    struct check_word *words);
 
-/* Whether it says how an invocation ended, and is no result. */
-bool check_is_flow_word(const struct check_layout *layout, uint32_t index);
-
 const char *check_word_name(const struct check_layout *layout, uint32_t index,
                             struct gir_arena *arena);

@@ -28,6 +28,8 @@ struct bench {
    float *slack;
    struct tally *tallies;
    unsigned finished, unfinished;
+   unsigned compared; /* trials whose flow was defined */
+   unsigned results;  /* words that were confirmed, and not incidental */
 };
 
 static float distance(uint32_t a, uint32_t b)
@@ -80,6 +82,7 @@ static bool run_trial(struct bench *bench, const struct check_scene *scene, unsi
       return true;
    }
    bench->finished++;
+   bench->compared += bench->expected[0].defined;
 
    struct check_scene converted = *scene;
    if (bench->source.only_floats)
@@ -98,9 +101,11 @@ static bool run_trial(struct bench *bench, const struct check_scene *scene, unsi
             return fail_word(bench, i, trial);
          widen_slack(bench, scene, attempts++);
       }
-      bench->tallies[i].defined++;
-      bench->tallies[i].confirmed +=
+      bool confirmed =
          !difference || check_slack_confirms(gir_bits_float(expected.bits), bench->slack[i]);
+      bench->tallies[i].defined++;
+      bench->tallies[i].confirmed += confirmed;
+      bench->results += confirmed && !expected.incidental;
    }
    return true;
 }
@@ -118,14 +123,8 @@ static uint32_t find_doubtful(const struct bench *bench)
 
 static bool saw_enough(const struct bench *bench)
 {
-   unsigned flows = 0, results = 0;
-   for (uint32_t i = 0; i < bench->layout.num_words; i++) {
-      bool is_flow = check_is_flow_word(&bench->layout, i);
-      flows += is_flow ? bench->tallies[i].confirmed : 0;
-      results += is_flow ? 0 : bench->tallies[i].confirmed;
-   }
-   return flows >= MIN_CONFIRMED &&
-          (results >= MIN_CONFIRMED || !bench->source.profile.has_results);
+   return bench->compared >= MIN_CONFIRMED &&
+          (bench->results >= MIN_CONFIRMED || !bench->source.profile.has_results);
 }
 
 static enum check_verdict run_trials(struct bench *bench, struct check_random random)

@@ -41,6 +41,7 @@ static void create_memory(const struct gir_shader *shader, struct check_world *w
    bool shares = count_bindings(shader, GIR_MODE_SHARED);
    world->memory_size = BUFFER_WORDS * (ssbos + counters + shares);
    world->memory = GIR_NEW_UNSET(arena, uint32_t, world->memory_size);
+   world->initial_memory = GIR_NEW_UNSET(arena, uint32_t, world->memory_size);
    world->undefined = GIR_NEW_UNSET(arena, bool, world->memory_size);
 
    struct gir_buffer rest = { world->memory, BUFFER_WORDS, world->undefined };
@@ -100,7 +101,7 @@ void check_reset_world(struct check_world *world, uint64_t seed, struct gir_run 
    struct check_random random = { seed };
    world->seed = seed;
    for (uint32_t i = 0; i < world->memory_size; i++) {
-      world->memory[i] = draw_word(world, &random);
+      world->memory[i] = world->initial_memory[i] = draw_word(world, &random);
       world->undefined[i] = false;
    }
    for (uint32_t i = 0; i < world->num_constants; i++)
@@ -128,7 +129,7 @@ static void keep_effect(struct check_world *world, const struct gir_request *req
 
    struct check_word *words = &world->effects[request->invocation][count * world->effect_size];
    memset(words, 0, world->effect_size * sizeof(*words));
-   *words++ = (struct check_word){ kind, true };
+   *words++ = (struct check_word){ kind, true, .incidental = true };
    if (request->op == GIR_INTRINSIC_emit_vertex) {
       check_copy_slots(request->outputs, world->num_output_slots, words);
       return;

@@ -8,6 +8,7 @@
 struct check_word {
    uint32_t bits;
    bool defined;
+   bool incidental; /* it is compared, but agreeing shows nothing of what the shader computes */
 };
 
 struct check_world {
@@ -15,7 +16,7 @@ struct check_world {
    uint32_t num_output_slots;
 
    /* What a shader can write: storage buffers, counters, and then shared memory. */
-   uint32_t *memory;
+   uint32_t *memory, *initial_memory;
    bool *undefined;
    uint32_t memory_size;
 

@@ -67,7 +67,7 @@ static void read_execution_mode(struct spirv_reader *r)
       if (r->options->glsl_lines)
          spirv_unsupported(r, "origin_upper_left");
       break;
-   case SpvExecutionModeOriginLowerLeft:
+   case SpvExecutionModeOriginLowerLeft: r->shader->info[GIR_INFO_origin_lower_left] = 1; break;
    case SpvExecutionModeDepthReplacing:
    case SpvExecutionModeDepthGreater:
    case SpvExecutionModeDepthLess:

@@ -36,6 +36,10 @@ class Stages(TgsiTest):
         self.assert_lines(text, "MUL OUT[0].z, IN[0].xxxx, IN[1].zzzz",
                           "MOV OUT[2].y, SV[0].xxxx", "MOV OUT[3].x, SV[1].yyyy")
 
+    def test_glsl_counts_rows_from_the_bottom(self):
+        text = self.assembly(self.shader("", "gl_FragColor = gl_FragCoord;"))
+        self.assertIn("PROPERTY FS_COORD_ORIGIN LOWER_LEFT\n", text)
+
     def test_interpolation_and_the_framebuffer(self):
         text = self.compiled(
             FRAGMENT + "INTERP_CENTROID TEMP[0].x, IN[0]\n"
