@@ -135,6 +135,7 @@ const char *api_preamble_text(const struct gir_shader *shader)
    alone.functions.items = functions;
    alone.functions.count = 1;
    alone.entry = NULL;
+   memset(alone.info, 0, sizeof(alone.info));
    alone.variables.items =
       GIR_NEW_UNSET(shader->arena, struct gir_variable, shader->variables.count);
    alone.variables.count = 0;
