@@ -142,6 +142,8 @@ FIXTURE_TEST(what_the_sources_leave_open_is_poison)
    assert_gives(f, "scalar r3 = sin r0.w", A2XX_POISON);
    assert_gives(f, "scalar r3 = retain_prev", A2XX_POISON);
    assert_gives(f, "scalar _ = max r0.w\nexec\nscalar r3 = retain_prev", A2XX_POISON);
+   assert_gives(f, "scalar _ = max r0.w\nvector r1 = floor r0\nscalar r3 = retain_prev",
+                A2XX_POISON);
    assert_gives(f, "vector r3 = floor c[a0 + 0]", A2XX_POISON);
    assert_gives(f, "scalar _ = mova r0.w\nvector r3 = floor c[a0 + 0]", A2XX_POISON);
 }

@@ -118,19 +118,31 @@ static void apply_effect(struct a2xx_machine *m, struct a2xx_thread *thread,
    }
 }
 
+/* A half of all zeros is filler, and what it leaves as the previous scalar is no use to anyone. */
+static struct a2xx_result compute_scalar(struct a2xx_machine *m, const struct a2xx_thread *thread,
+                                         const struct a2xx_alu *alu,
+                                         const struct operand operands[OPERAND_COUNT])
+{
+   if (!alu->scalar.op && !alu->scalar.mask)
+      return (struct a2xx_result){ A2XX_POISON };
+
+   struct a2xx_value value = read_operand(m, thread, operands[OPERAND_A]);
+   if (a2xx_is_const_form(alu->scalar.op)) {
+      struct a2xx_value reg = read_operand(m, thread, operands[OPERAND_B]);
+      a2xx_write(&value, &reg, 1);
+   }
+   return a2xx_compute_scalar(alu->scalar.op, &value, thread->previous);
+}
+
 static void run_thread(struct a2xx_machine *m, struct a2xx_thread *thread,
                        const struct a2xx_alu *alu, const struct operand operands[OPERAND_COUNT])
 {
-   struct a2xx_value values[OPERAND_COUNT];
-   for (unsigned i = 0; i < OPERAND_COUNT; i++)
-      values[i] =
-         operands[i].lanes || i >= OPERAND_A ? read_operand(m, thread, operands[i]) : A2XX_POISON;
-   a2xx_write(&values[OPERAND_A], &values[OPERAND_B], 1);
-
-   struct a2xx_result scalar =
-      a2xx_compute_scalar(alu->scalar.op, &values[OPERAND_A], thread->previous);
+   struct a2xx_result scalar = compute_scalar(m, thread, alu, operands);
    if (a2xx_vector_works(alu)) {
-      struct a2xx_result vector = a2xx_compute_vector(alu->vector.op, values);
+      struct a2xx_value values[3];
+      for (unsigned i = 0; i < 3; i++)
+         values[i] = operands[i].lanes ? read_operand(m, thread, operands[i]) : A2XX_POISON;
+      struct a2xx_result vector = a2xx_compute_vector(alu->vector.op, alu->vector.mask, values);
       write_result(m, thread, alu, &alu->vector, vector.value);
       apply_effect(m, thread, a2xx_vector_ops[alu->vector.op].effect, vector.effect);
    }

@@ -173,16 +173,21 @@ static bool lane_is_poison(enum a2xx_vector_op op, const struct a2xx_value opera
    return poison;
 }
 
-struct a2xx_result a2xx_compute_vector(enum a2xx_vector_op op, const struct a2xx_value operands[3])
+struct a2xx_result a2xx_compute_vector(enum a2xx_vector_op op, unsigned mask,
+                                       const struct a2xx_value operands[3])
 {
-   float in[3][4];
-   for (unsigned i = 0; i < 3 * 4; i++)
-      in[i / 4][i % 4] = flush(operands[i / 4].lanes[i % 4]);
+   float in[3][4] = { 0 };
+   unsigned poison = 0;
+   for (unsigned i = 0; i < a2xx_vector_ops[op].sources; i++) {
+      poison |= operands[i].poison;
+      for (unsigned lane = 0; lane < 4; lane++)
+         in[i][lane] = flush(operands[i].lanes[lane]);
+   }
 
    struct a2xx_result result = { 0 };
-   for (unsigned lane = 0; lane < 4; lane++) {
+   gir_for_each_bit (lane, mask) {
       result.value.lanes[lane] = flush(vector_lane(op, in[0], in[1], in[2], lane));
-      result.value.poison |= (unsigned)lane_is_poison(op, operands, lane) << lane;
+      result.value.poison |= (unsigned)(poison && lane_is_poison(op, operands, lane)) << lane;
    }
 
    unsigned deciding = 2;
@@ -191,9 +196,9 @@ struct a2xx_result a2xx_compute_vector(enum a2xx_vector_op op, const struct a2xx
       result.effect.value = pushes(op, in[0], in[1], 3);
       deciding = in[0][3] == 0 ? 2 : 1;
       break;
-   case A2XX_EFFECT_KILL: result.effect.value = result.value.lanes[0]; break;
+   case A2XX_EFFECT_KILL: result.effect.value = kills(op, in[0], in[1]); break;
    case A2XX_EFFECT_ADDRESS: result.effect.value = to_address(in[0][3] + 0.5f); break;
-   default: break;
+   default: return result;
    }
    result.effect.defined = true;
    for (unsigned i = 0; i < deciding; i++)

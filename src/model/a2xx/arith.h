@@ -20,7 +20,9 @@ struct a2xx_result {
 unsigned a2xx_vector_operand_lanes(enum a2xx_vector_op op, unsigned index, unsigned mask);
 unsigned a2xx_scalar_operand_lanes(enum a2xx_scalar_op op);
 
-struct a2xx_result a2xx_compute_vector(enum a2xx_vector_op op, const struct a2xx_value operands[3]);
+/* Gives only the lanes in `mask`. */
+struct a2xx_result a2xx_compute_vector(enum a2xx_vector_op op, unsigned mask,
+                                       const struct a2xx_value operands[3]);
 
 /* `a` is lane w of the operand, and `b` lane x. */
 struct a2xx_result a2xx_compute_scalar(enum a2xx_scalar_op op, const struct a2xx_value *operand,
