@@ -142,6 +142,14 @@ static void add_lookup(struct gir_arena *arena, const struct gir_impl *impl,
    }
 }
 
+/* TGSI may store a whole register, with what is undefined in it, to an output of fewer lanes. */
+static unsigned declared_lanes(const struct gir_shader *shader, const struct gir_variable *variable)
+{
+   const struct gir_type *type = variable ? gir_type(shader, variable->type) : NULL;
+   return type && type->kind == GIR_TYPE_VECTOR ? gir_mask(type->length) & ~variable->unused_lanes
+                                                : gir_mask(4);
+}
+
 static void note_store(const struct gir_shader *shader, const struct gir_impl *impl,
                        const struct gir_instr *store, struct check_profile *profile)
 {
@@ -152,7 +160,7 @@ static void note_store(const struct gir_shader *shader, const struct gir_impl *i
       (variable->semantic == GIR_SEMANTIC_GENERIC ||
        (variable->semantic >= GIR_SEMANTIC_COLOR && variable->semantic <= GIR_SEMANTIC_TEXCOORD));
 
-   gir_for_each_bit (lane, indices.write_mask) {
+   gir_for_each_bit (lane, indices.write_mask & declared_lanes(shader, variable)) {
       if (gir_is_undef(impl, gir_chase_lane(impl, *gir_srcs(impl, store), lane)))
          continue;
       bool listed = false;

@@ -134,12 +134,18 @@ class Mali400(Checks, CommandTest):
 class A2xxFragment(Checks, CommandTest):
     target, stage = "a2xx", "frag"
     too_large = (r"/(fs-depth-output|tesseract/518|glsl-fs-uniform-array-6|bloompass|crt-lottes"
-                 r"|fxaa|omniscale-legacy|sedi-v1.0|xbrz-freescale(-pass0)?)\.")
+                 r"|omniscale-legacy|sedi-v1.0|xbrz-freescale(-pass0)?)\.")
 
 
 class A2xxVertex(Checks, CommandTest):
     target, stage = "a2xx", "vert"
     too_large = r"/glsl-vs-giant-temp-array\."
+
+    def test_an_undeclared_lane_need_not_be_confirmed(self):
+        self.write("a.tgsi", "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL OUT[1].xyz, COLOR\n"
+                   "DCL TEMP[0]\nMOV OUT[0], IN[0]\nMOV_SAT TEMP[0].xyz, IN[0]\n"
+                   "MOV OUT[1], TEMP[0]\nEND\n")
+        self.assert_all_pass(["a.tgsi"])
 
     def test_the_binning_variant(self):
         self.assert_all_pass(self.own_shaders(), "--binning", "--mutate", "12")
