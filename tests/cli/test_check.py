@@ -148,7 +148,8 @@ class A2xxVertex(Checks, CommandTest):
         self.assert_all_pass(["a.tgsi"])
 
     def test_the_binning_variant(self):
-        self.assert_all_pass(self.own_shaders(), "--binning", "--mutate", "12")
+        self.assert_all_pass(self.own_shaders(), "--binning")
+        self.assert_all_pass([EXAMPLES / "lighting.vert"], "--binning", "--mutate", "30")
         self.assertRegex(self.report, r"live mutants: (9\d|100)\.\d% caught")
 
 
