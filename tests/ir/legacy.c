@@ -1,12 +1,13 @@
 /* The chase API: what folds, and what must not. Each shader names its defs by their lines. */
+#include "ir/legacy.h"
 #include "fixture.h"
 #include "ir/intrinsic.h"
-#include "ir/legacy.h"
 
 static struct gir_legacy trivialize(struct fixture *f, const char *text)
 {
    struct gir_shader *shader = parse(f, text);
-   return gir_legacy_trivialize(&f->arena, shader->entry->impl, (struct gir_legacy_options){ .fuse_fabs = true });
+   return gir_legacy_trivialize(&f->arena, shader->entry->impl,
+                                (struct gir_legacy_options){ .fuse_fabs = true });
 }
 
 /* The def of an instruction that is no constant, counted from 0. */

@@ -36,7 +36,8 @@ static bool flatten(struct gir_shader *shader)
 
 static bool vectorize(struct gir_shader *shader)
 {
-   return gir_opt_vectorize(shader, &(struct gir_vectorize_options){ .max_member_width = 3, .reach = 16 });
+   return gir_opt_vectorize(shader,
+                            &(struct gir_vectorize_options){ .max_member_width = 3, .reach = 16 });
 }
 
 static bool preamble(struct gir_shader *shader)

@@ -12,13 +12,16 @@ struct place {
 
 static struct place bound_at(struct gir_buffers buffers, uint32_t binding)
 {
-   return (struct place){ binding < buffers.count ? buffers.items[binding] : (struct gir_buffer){ 0 }, .known = true };
+   return (struct place){ binding < buffers.count ? buffers.items[binding]
+                                                  : (struct gir_buffer){ 0 },
+                          .known = true };
 }
 
 static struct place binding_of(const struct gir_step *a, struct gir_buffers buffers)
 {
    uint32_t offset;
-   return read_offset(a, a->indices.range, &offset) ? bound_at(buffers, a->indices.base + offset) : (struct place){ 0 };
+   return read_offset(a, a->indices.range, &offset) ? bound_at(buffers, a->indices.base + offset)
+                                                    : (struct place){ 0 };
 }
 
 static struct place uniform_buffer(const struct gir_step *a)
@@ -27,7 +30,8 @@ static struct place uniform_buffer(const struct gir_step *a)
    uint32_t offset;
    if (!read_offset(a, a->indices.range, &offset) || a->indices.base + offset)
       return binding_of(a, run->ubos);
-   return (struct place){ { (uint32_t *)run->uniforms.words, SLOT_WORDS * run->uniforms.count }, .known = true };
+   return (struct place){ { (uint32_t *)run->uniforms.words, SLOT_WORDS * run->uniforms.count },
+                          .known = true };
 }
 
 static struct place counter(const struct gir_step *a)
@@ -58,11 +62,13 @@ static void load(const struct gir_step *a, struct place from, struct gir_value *
       uint64_t word = from.word + lane;
       bool inside = word < from.buffer.count;
       value->lanes[lane] = inside ? from.buffer.words[word] : 0;
-      value->undefined |= (unsigned)(!inside || (from.buffer.undefined && from.buffer.undefined[word])) << lane;
+      value->undefined |=
+         (unsigned)(!inside || (from.buffer.undefined && from.buffer.undefined[word])) << lane;
    }
 }
 
-static void store_lanes(const struct gir_step *a, struct place to, const struct gir_value *value, unsigned mask)
+static void store_lanes(const struct gir_step *a, struct place to, const struct gir_value *value,
+                        unsigned mask)
 {
    if (is_helper(a))
       return;
@@ -79,19 +85,22 @@ static void store_lanes(const struct gir_step *a, struct place to, const struct 
 }
 
 /* `first` is the source with the data, or with the word that a swap compares. */
-static void exchange(const struct gir_step *a, struct place at, unsigned first, struct gir_value *old)
+static void exchange(const struct gir_step *a, struct place at, unsigned first,
+                     struct gir_value *old)
 {
    static const uint8_t ops[GIR_ATOMIC_COUNT] = {
-      [GIR_ATOMIC_IADD] = GIR_OP_iadd, [GIR_ATOMIC_FADD] = GIR_OP_fadd, [GIR_ATOMIC_XCHG] = GIR_OP_mov,
-      [GIR_ATOMIC_IAND] = GIR_OP_iand, [GIR_ATOMIC_IOR] = GIR_OP_ior,   [GIR_ATOMIC_IXOR] = GIR_OP_ixor,
-      [GIR_ATOMIC_UMIN] = GIR_OP_umin, [GIR_ATOMIC_UMAX] = GIR_OP_umax, [GIR_ATOMIC_IMIN] = GIR_OP_imin,
-      [GIR_ATOMIC_IMAX] = GIR_OP_imax,
+      [GIR_ATOMIC_IADD] = GIR_OP_iadd, [GIR_ATOMIC_FADD] = GIR_OP_fadd,
+      [GIR_ATOMIC_XCHG] = GIR_OP_mov,  [GIR_ATOMIC_IAND] = GIR_OP_iand,
+      [GIR_ATOMIC_IOR] = GIR_OP_ior,   [GIR_ATOMIC_IXOR] = GIR_OP_ixor,
+      [GIR_ATOMIC_UMIN] = GIR_OP_umin, [GIR_ATOMIC_UMAX] = GIR_OP_umax,
+      [GIR_ATOMIC_IMIN] = GIR_OP_imin, [GIR_ATOMIC_IMAX] = GIR_OP_imax,
    };
    uint64_t data;
    load(a, at, old);
    struct gir_value next = { .undefined = !read_scalar(a, first, &data) };
    if (gir_has_index(a->instr->op, GIR_INDEX_atomic_op)) {
-      gir_eval_alu(ops[a->indices.atomic_op], 1, (struct gir_operand[]){ { &data, 32 }, { old->lanes, 32 } }, 32, next.lanes);
+      gir_eval_alu(ops[a->indices.atomic_op], 1,
+                   (struct gir_operand[]){ { &data, 32 }, { old->lanes, 32 } }, 32, next.lanes);
       next.undefined |= a->indices.atomic_op != GIR_ATOMIC_XCHG && old->undefined;
    } else {
       next.lanes[0] = old->lanes[0];
@@ -103,7 +112,8 @@ static void exchange(const struct gir_step *a, struct place at, unsigned first, 
    old->undefined |= is_helper(a);
 }
 
-static void perform(const struct gir_step *a, struct place place, unsigned first_data, struct gir_value *value)
+static void perform(const struct gir_step *a, struct place place, unsigned first_data,
+                    struct gir_value *value)
 {
    if (gir_intrinsic_infos[a->instr->op].properties & GIR_CAN_ELIMINATE) {
       load(a, place, value);
@@ -125,7 +135,9 @@ bool gir_exec_buffer_access(const struct gir_step *a, struct gir_value *value)
    case GIR_INTRINSIC_load_ssbo:
    case GIR_INTRINSIC_store_ssbo:
    case GIR_INTRINSIC_ssbo_atomic:
-   case GIR_INTRINSIC_ssbo_atomic_swap: perform(a, at_address(a, binding_of(a, run->ssbos)), 1, value); break;
+   case GIR_INTRINSIC_ssbo_atomic_swap:
+      perform(a, at_address(a, binding_of(a, run->ssbos)), 1, value);
+      break;
    case GIR_INTRINSIC_load_shared:
    case GIR_INTRINSIC_store_shared:
    case GIR_INTRINSIC_shared_atomic:

@@ -43,7 +43,8 @@ static void vote(const struct gir_step *a, struct gir_value *value)
 static void read_other(const struct gir_step *a, struct gir_value *value)
 {
    uint64_t other = gir_first_bit(present(a) | 1u << GIR_QUAD);
-   bool valid = (a->instr->num_srcs == 1 || read_scalar(a, 1, &other)) && other < GIR_QUAD && present(a) >> other & 1;
+   bool valid = (a->instr->num_srcs == 1 || read_scalar(a, 1, &other)) && other < GIR_QUAD &&
+                present(a) >> other & 1;
    if (valid)
       gir_frame_read(a->interp->frame, src_of(a, 0), other, value);
    if (!valid || a->interp->undefined_flow)
@@ -111,7 +112,8 @@ void gir_exec_external(const struct gir_step *a, struct gir_value *value)
 {
    struct gir_interp *interp = a->interp;
    const struct gir_run *run = interp->run;
-   struct gir_request request = { a->instr->op, a->invocation, a->indices, .outputs = interp->outputs[a->invocation] };
+   struct gir_request request = { a->instr->op, a->invocation, a->indices,
+                                  .outputs = interp->outputs[a->invocation] };
    bool has_effect = !(gir_intrinsic_infos[request.op].properties & GIR_CAN_ELIMINATE);
    bool wanted = !has_effect || !is_helper(a), valid = prepare_request(a, &request);
 
@@ -126,5 +128,6 @@ void gir_exec_external(const struct gir_step *a, struct gir_value *value)
    for (unsigned lane = 0; lane < a->instr->num_components; lane++)
       value->lanes[lane] = result[lane];
    if (request.op == GIR_INTRINSIC_emit_vertex)
-      memset(interp->outputs[a->invocation], 0, interp->num_slots[GIR_MODE_OUTPUT] * sizeof(**interp->outputs));
+      memset(interp->outputs[a->invocation], 0,
+             interp->num_slots[GIR_MODE_OUTPUT] * sizeof(**interp->outputs));
 }

@@ -1,4 +1,5 @@
-/* Derefs, and the intrinsics on variables, slots and registers. Every load and store checks its pointer, since a cast can forge one. */
+/* Derefs, and the intrinsics on variables, slots and registers. Every load and store checks its
+ * pointer, since a cast can forge one. */
 #include "ir/interp/step.h"
 
 #include <math.h>
@@ -211,8 +212,8 @@ static void load_vertex_input(const struct gir_step *a, struct gir_value *value)
    const struct gir_run *run = a->interp->run;
    struct gir_pointer from = offset_slot(a, GIR_MODE_INPUT);
    uint64_t vertex;
-   bool valid = read_scalar(a, 0, &vertex) && vertex < run->num_vertices && from.mode == GIR_MODE_INPUT &&
-                from.slot < run->vertices[vertex].count;
+   bool valid = read_scalar(a, 0, &vertex) && vertex < run->num_vertices &&
+                from.mode == GIR_MODE_INPUT && from.slot < run->vertices[vertex].count;
    for (unsigned lane = 0; valid && lane < SLOT_LANES; lane++)
       value->lanes[lane] = run->vertices[vertex].words[(size_t)from.slot * SLOT_LANES + lane];
    value->undefined = valid ? 0 : gir_mask(SLOT_LANES);
@@ -238,7 +239,8 @@ static void store_own(const struct gir_step *a, struct gir_pointer to, unsigned 
 {
    bool is_shared = to.mode == GIR_MODE_OUTPUT && a->interp->shader.stage == GIR_STAGE_TESS_CTRL;
    struct gir_step copy = *a;
-   gir_for_each_bit (owner, is_shared ? gir_mask(a->interp->num_invocations) : 1u << a->invocation) {
+   gir_for_each_bit (owner,
+                     is_shared ? gir_mask(a->interp->num_invocations) : 1u << a->invocation) {
       copy.owner = owner;
       store(&copy, to, src_index);
    }
@@ -277,7 +279,9 @@ static void exec_intrinsic(const struct gir_step *a, struct gir_value *value)
    case GIR_INTRINSIC_store_reg_indirect: store(a, register_element(a, true), 1); break;
    case GIR_INTRINSIC_load_input_indirect: load(a, offset_slot(a, GIR_MODE_INPUT), value); break;
    case GIR_INTRINSIC_load_output: load(a, offset_slot(a, GIR_MODE_OUTPUT), value); break;
-   case GIR_INTRINSIC_store_output_indirect: store_own(a, offset_slot(a, GIR_MODE_OUTPUT), 0); break;
+   case GIR_INTRINSIC_store_output_indirect:
+      store_own(a, offset_slot(a, GIR_MODE_OUTPUT), 0);
+      break;
    case GIR_INTRINSIC_load_per_vertex_input: load_vertex_input(a, value); break;
    case GIR_INTRINSIC_load_per_vertex_output:
    case GIR_INTRINSIC_store_per_vertex_output: access_vertex_output(a, value); break;

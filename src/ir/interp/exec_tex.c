@@ -22,8 +22,9 @@ static void read_floats(struct reader *r, enum gir_tex_src kind, float *floats)
    struct gir_value value = read_src(r, kind);
    unsigned size = r->tex->srcs[kind].bit_size;
    for (unsigned i = 0; i < r->tex->srcs[kind].num_components; i++)
-      floats[i] = gir_tex_src_type(r->tex->op, kind) == GIR_FLOAT ? (float)gir_lane_as_float(value.lanes[i], size)
-                                                                  : (float)gir_lane_as_int(value.lanes[i], size);
+      floats[i] = gir_tex_src_type(r->tex->op, kind) == GIR_FLOAT
+                     ? (float)gir_lane_as_float(value.lanes[i], size)
+                     : (float)gir_lane_as_int(value.lanes[i], size);
 }
 
 static int64_t read_offset(struct reader *r, enum gir_tex_src kind, unsigned lane)
@@ -89,7 +90,8 @@ static void look_up(struct gir_interp *interp, gir_def def, const struct gir_loo
    else
       undefined = GIR_WHOLE_QUAD;
 
-   bool gives_integers = gir_tex_is_query(lookup->op) || (lookup->flags & GIR_TEX_INTEGER && lookup->op != GIR_TEX_lod);
+   bool gives_integers = gir_tex_is_query(lookup->op) ||
+                         (lookup->flags & GIR_TEX_INTEGER && lookup->op != GIR_TEX_lod);
    gir_for_each_bit (i, lookup->wanted) {
       struct gir_value value = { .undefined = undefined >> i & 1 ? gir_mask(4) : 0 };
       for (unsigned lane = 0; lane < 4; lane++)
@@ -114,7 +116,8 @@ void gir_exec_tex(struct gir_interp *interp, gir_def def)
       units[i] = read_unit(&reader);
       undefined |= (unsigned)reader.undefined << i;
    }
-   if (interp->is_quad && (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb || tex.op == GIR_TEX_lod)) {
+   if (interp->is_quad &&
+       (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb || tex.op == GIR_TEX_lod)) {
       take_differences(&lookup, interp->active);
       if (!interp->run->ignores_neighbours && (undefined || !gir_quad_is_whole(interp)))
          undefined = GIR_WHOLE_QUAD;

@@ -48,8 +48,8 @@ struct gir_buffers {
 struct gir_request {
    enum gir_intrinsic op;
    unsigned invocation;
-   struct gir_indices indices;               /* `base` includes the offset, and `range` is 0 */
-   uint32_t srcs[GIR_MAX_INTRINSIC_SRCS][4]; /* 0 for the offset, and where undefined or absent */
+   struct gir_indices indices;                /* `base` includes the offset, and `range` is 0 */
+   uint32_t srcs[GIR_MAX_INTRINSIC_SRCS][4];  /* 0 for the offset, and where undefined or absent */
    uint8_t undefined[GIR_MAX_INTRINSIC_SRCS]; /* lanes */
    const struct gir_result_slot *outputs;     /* the invocation's, as they are now */
 };
@@ -67,8 +67,8 @@ struct gir_invocation {
    bool undefined_flow; /* a branch, a discard or the place of a store was undefined */
 };
 
-/* One invocation's part in a lookup. What the instruction lacks is 0. Integers are whole floats here,
- * and so are the texels of an integer texture and the answers to a query. */
+/* One invocation's part in a lookup. What the instruction lacks is 0. Integers are whole floats
+ * here, and so are the texels of an integer texture and the answers to a query. */
 struct gir_lookup_point {
    float coord[4], comparator; /* after projection */
    float bias, lod, sample;
@@ -82,7 +82,7 @@ struct gir_lookup {
    unsigned flags; /* enum gir_tex_flag */
    uint32_t texture, sampler;
    unsigned component; /* of `tg4` */
-   unsigned wanted; /* a bit for each invocation whose texel is used */
+   unsigned wanted;    /* a bit for each invocation whose texel is used */
    struct gir_lookup_point points[GIR_QUAD];
 };
 
@@ -103,7 +103,8 @@ struct gir_run {
    struct gir_invocation invocations[GIR_QUAD];
    uint64_t max_steps; /* about as many instructions; 0 means GIR_DEFAULT_MAX_STEPS */
 
-   const struct gir_slots *vertices; /* the inputs of each vertex, in the stages that have several */
+   const struct gir_slots
+      *vertices; /* the inputs of each vertex, in the stages that have several */
    uint32_t num_vertices;
    struct gir_buffers ubos, ssbos, counters; /* uniform buffer 0 is `uniforms` */
    struct gir_buffer shared;

@@ -9,8 +9,8 @@ struct gir_name {
    size_t length;
 };
 
-#define GIR_NAME_ARGS(name) (int)((name).length < 64 ? (name).length : 64), (name).chars /* %.*s \
-                                                                                          */
+/* For %.*s. */
+#define GIR_NAME_ARGS(name) (int)((name).length < 64 ? (name).length : 64), (name).chars
 
 /* All zeros is empty. */
 struct gir_names {
