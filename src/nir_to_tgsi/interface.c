@@ -22,8 +22,8 @@ static bool fail_too_many(const struct ntt_selector *s, enum tgsi_file file, uin
 }
 
 /* Declares `count` registers that each have a meaning of their own. */
-static bool bind(struct ntt_selector *s, struct tgsi_declaration decl, uint64_t first,
-                 uint32_t count)
+static bool bind_registers(struct ntt_selector *s, struct tgsi_declaration decl, uint64_t first,
+                           uint32_t count)
 {
    if (first + count > TGSI_MAX_BINDINGS)
       return fail_too_many(s, decl.file, first + count, TGSI_MAX_BINDINGS);
@@ -61,7 +61,7 @@ struct tgsi_operand ntt_built_in(struct ntt_selector *s, struct tgsi_declaration
    if (!*known) {
       while (*known < TGSI_MAX_BINDINGS && s->bindings[wanted.file][*known])
          ++*known;
-      bind(s, wanted, (*known)++, 1);
+      bind_registers(s, wanted, (*known)++, 1);
    }
    return ntt_register(wanted.file, *known - 1);
 }
@@ -133,10 +133,10 @@ static bool declare_varying(struct ntt_selector *s, const struct gir_variable *v
    for (uint64_t slot = first; slot < end; slot++)
       decl.array_id = indexed[slot] && end - first > 1 ? first + 1 : decl.array_id;
    if (decl.array_id)
-      return bind(s, decl, first, end - first);
+      return bind_registers(s, decl, first, end - first);
 
    for (uint64_t slot = first; slot < end; slot++, decl.semantic_index += !is_attribute) {
-      if (!bind(s, decl, slot, 1))
+      if (!bind_registers(s, decl, slot, 1))
          return false;
    }
    return true;
@@ -187,8 +187,8 @@ bool ntt_declare_unit(struct ntt_selector *s, uint32_t unit, enum gir_tex_dim di
                                     .texel_type = TGSI_TEXEL_TYPE_FLOAT };
    while (tgsi_texel_flags[view.texel_type] != (flags & GIR_TEX_INTEGER) && view.texel_type)
       view.texel_type--;
-   return bind(s, (struct tgsi_declaration){ .file = TGSI_FILE_SAMP }, unit, 1) &&
-          bind(s, view, unit, 1);
+   return bind_registers(s, (struct tgsi_declaration){ .file = TGSI_FILE_SAMP }, unit, 1) &&
+          bind_registers(s, view, unit, 1);
 }
 
 /* The limit on units bounds the walk. */
@@ -235,10 +235,11 @@ static bool declare_resource(struct ntt_selector *s, const struct gir_variable *
       return declare_range(s, TGSI_FILE_HWATOMIC, variable->binding, variable->location,
                            type->num_slots);
    case GIR_MODE_SSBO:
-      return bind(s, (struct tgsi_declaration){ .file = TGSI_FILE_BUFFER }, variable->binding, 1);
+      return bind_registers(s, (struct tgsi_declaration){ .file = TGSI_FILE_BUFFER },
+                            variable->binding, 1);
    case GIR_MODE_SHARED:
       return s->bindings[TGSI_FILE_MEMORY][0] ||
-             bind(
+             bind_registers(
                 s,
                 (struct tgsi_declaration){ .file = TGSI_FILE_MEMORY, .memory = TGSI_MEMORY_SHARED },
                 0, 1);
@@ -249,7 +250,7 @@ static bool declare_resource(struct ntt_selector *s, const struct gir_variable *
          .format = variable->format,
          .writable = !(variable->access & GIR_ACCESS_NON_WRITABLE),
       };
-      return bind(s, decl, variable->binding, 1);
+      return bind_registers(s, decl, variable->binding, 1);
    }
    default: return true;
    }

@@ -56,6 +56,9 @@ class Generator:
         self.add("UARL", "ADDR[0].x", f"{SCRATCH}.xxxx")
         return f"TEMP[ADDR[0].x+{TEMPS}](1)"
 
+    def output(self, index):
+        self.add("MOV", f"OUT[{index}].{self.mask()}", self.source())
+
     def branch(self):
         self.add("AND", f"{SCRATCH}.x", self.source(), "IMM[0].zzzz")
         self.add("UIF", f"{SCRATCH}.xxxx")
@@ -82,8 +85,9 @@ class Generator:
         elif kind == 12:
             self.add("MOV", f"{self.temp()}.{self.mask()}", self.element())
         elif kind == 13:
-            self.add("MOV", f"OUT[{self.random.randrange(OUTPUTS)}].{self.mask()}", self.source())
+            self.output(self.random.randrange(OUTPUTS))
         elif kind == 14 and self.extras:
+            self.output(0)
             self.lines.append(self.random.choice(self.extras))
         elif kind == 15 and in_loop:
             self.branch()
@@ -110,7 +114,7 @@ def random_tgsi(seed):
         g.add("XOR", f"TEMP[{i}]", f"TEMP[{i}]", f"CONST[{2 + i}]")
     g.block(0, False)
     for i in range(OUTPUTS):
-        g.add("MOV", f"OUT[{i}].{g.mask()}", g.source())
+        g.output(i)
     outputs = "".join(f"DCL OUT[{i}], GENERIC[{i}]\n" for i in range(OUTPUTS))
     return (f"{stage}\n{header}{outputs}DCL CONST[0..{1 + TEMPS + ARRAY}]\n"
             f"DCL TEMP[0..{TEMPS - 1}]\nDCL TEMP[{TEMPS}..{COUNTERS - 1}], ARRAY(1)\n"
