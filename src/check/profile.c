@@ -142,14 +142,6 @@ static void add_lookup(struct gir_arena *arena, const struct gir_impl *impl,
    }
 }
 
-/* TGSI may store a whole register, with what is undefined in it, to an output of fewer lanes. */
-static unsigned declared_lanes(const struct gir_shader *shader, const struct gir_variable *variable)
-{
-   const struct gir_type *type = variable ? gir_type(shader, variable->type) : NULL;
-   return type && type->kind == GIR_TYPE_VECTOR ? gir_mask(type->length) & ~variable->unused_lanes
-                                                : gir_mask(4);
-}
-
 static void note_store(const struct gir_shader *shader, const struct gir_impl *impl,
                        const struct gir_instr *store, struct check_profile *profile)
 {
@@ -160,7 +152,7 @@ static void note_store(const struct gir_shader *shader, const struct gir_impl *i
       (variable->semantic == GIR_SEMANTIC_GENERIC ||
        (variable->semantic >= GIR_SEMANTIC_COLOR && variable->semantic <= GIR_SEMANTIC_TEXCOORD));
 
-   gir_for_each_bit (lane, indices.write_mask & declared_lanes(shader, variable)) {
+   gir_for_each_bit (lane, indices.write_mask) {
       if (gir_is_undef(impl, gir_chase_lane(impl, *gir_srcs(impl, store), lane)))
          continue;
       bool listed = false;
@@ -273,6 +265,25 @@ static void scan(const struct gir_shader *shader, struct check_profile *profile)
    profile->outputs[CHECK_DISCARD].given = true;
 }
 
+/* TGSI may move a whole register, with what is undefined in it, to an output. Optimising fills such
+ * lanes, so this looks at the shader as it was read, where each slot is stored once. */
+static void drop_undefined_outputs(const struct gir_impl *impl, struct check_profile *profile)
+{
+   gir_for_each_def (def, impl) {
+      const struct gir_instr *store = gir_instr(impl, def);
+      if (!gir_is_intrinsic(store, GIR_INTRINSIC_store_output))
+         continue;
+
+      struct gir_indices indices = gir_unpack_indices(impl, store);
+      for (unsigned i = 0; i < profile->num_outputs; i++) {
+         uint32_t lane = profile->outputs[i].lane - 4 * indices.base;
+         if (lane < 4 && indices.write_mask >> lane & 1 &&
+             gir_is_undef(impl, gir_chase_lane(impl, *gir_srcs(impl, store), lane)))
+            profile->outputs[i].given = false;
+      }
+   }
+}
+
 bool check_find_profile(const struct gir_shader *shader, const struct gir_interp *interp,
                         const struct gallite_program *program, struct check_profile *profile)
 {
@@ -293,6 +304,7 @@ bool check_find_profile(const struct gir_shader *shader, const struct gir_interp
    if (!profile->has_pixels && program)
       list_varyings(shader, program, profile);
    scan(copy, profile);
+   drop_undefined_outputs(shader->entry->impl, profile);
    find_integer_lanes(shader->arena, copy->entry->impl, profile);
    return true;
 }

@@ -141,7 +141,7 @@ class A2xxVertex(Checks, CommandTest):
     target, stage = "a2xx", "vert"
     too_large = r"/glsl-vs-giant-temp-array\."
 
-    def test_an_undeclared_lane_need_not_be_confirmed(self):
+    def test_a_copy_of_an_undefined_lane_need_not_be_confirmed(self):
         self.write("a.tgsi", "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL OUT[1].xyz, COLOR\n"
                    "DCL TEMP[0]\nMOV OUT[0], IN[0]\nMOV_SAT TEMP[0].xyz, IN[0]\n"
                    "MOV OUT[1], TEMP[0]\nEND\n")
