@@ -157,7 +157,11 @@ void tgsi_store_output(struct tgsi_translator *t, const struct tgsi_operand *dst
    if (!indices.write_mask)
       return;
 
-   if (!moved && dst->channels & ~declaration_of(t, dst)->mask)
+   /* Mesa moves a whole register to a colour, whatever the shader gave it. */
+   const struct tgsi_declaration *declared = declaration_of(t, dst);
+   bool is_color =
+      declared->semantic == TGSI_SEMANTIC_COLOR || declared->semantic == TGSI_SEMANTIC_BCOLOR;
+   if (!moved && !is_color && dst->channels & ~declared->mask)
       tgsi_widen_varying(t, dst, dst->channels);
    value = gir_trim(value, gir_bit_width(indices.write_mask));
    struct gir_src vertex = read_vertex(t, dst);
