@@ -21,6 +21,8 @@ add_project_arguments(
 includes = include_directories('include', 'src')
 library_deps = [cc.find_library('m'), dependency('libxxhash').partial_dependency(compile_args: true)]
 library_sources = []
+installed_headers = files('include/gallite/gallite.h')
+libdrm = dependency('libdrm', required: get_option('libdrm'))
 
 # Each folder may use only those before it: see docs/architecture.md.
 subdir('src/util')
@@ -28,15 +30,20 @@ subdir('src/ir')
 subdir('src/spirv')
 subdir('src/tgsi')
 subdir('src/glsl')
+subdir('src/clc')
 subdir('src/vec4')
 subdir('src/isa')
 subdir('src/lima_pp')
 subdir('src/freedreno_a2xx')
 subdir('src/nir_to_tgsi')
+subdir('src/dxil_tess')
 subdir('src/api')
+subdir('src/pipe')
+subdir('src')
 subdir('src/model')
 subdir('src/check')
 subdir('src/vtest')
+subdir('src/selftest')
 
 # Everything, with its private symbols, for the command and the tests.
 libgallite_tools = static_library('gallite-tools', library_sources,
@@ -58,5 +65,6 @@ gallite_command = executable('gallite', cli_sources,
 )
 
 if get_option('tests')
+  subdir('examples')
   subdir('tests')
 endif
