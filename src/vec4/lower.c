@@ -113,18 +113,37 @@ bool v4_needs_lowering(const struct gir_instr *instr)
    }
 }
 
+struct gir_src v4_load_driver_slot(struct gir_builder *b, unsigned slot)
+{
+   return gir_build_intrinsic(b, GIR_INTRINSIC_load_uniform, 4, 32, NULL,
+                              &(struct gir_indices){ .base = V4_DRIVER_UNIFORMS + slot });
+}
+
+static bool is_negated(const struct v4_lowering *lowering, const struct gir_instr *instr)
+{
+   return lowering->negates_fddy && gir_is_alu(instr, GIR_OP_fddy);
+}
+
+static bool is_replaced(const struct v4_lowering *lowering, const struct gir_impl *impl,
+                        const struct gir_instr *instr)
+{
+   return lowering->is_needed(impl, instr) || is_negated(lowering, instr);
+}
+
 bool v4_lower_instr(struct gir_rewriter *rw, gir_def def, const struct v4_lowering *lowering)
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
-   if (!lowering->is_needed(rw->old, instr))
+   if (!is_replaced(lowering, rw->old, instr))
       return false;
 
    if (instr->type == GIR_INSTR_ALU) {
       struct gir_src srcs[GIR_MAX_ALU_SRCS];
       gir_rewrite_alu_srcs(rw, def, srcs);
-      gir_rewrite_alu_result(rw, def, lowering->alu(rw->b, instr->op, srcs));
+      struct gir_src result = lowering->alu(rw->b, instr->op, srcs);
+      gir_rewrite_alu_result(rw, def,
+                             is_negated(lowering, instr) ? GIR_ALU(rw->b, fneg, result) : result);
    } else {
-      rw->map[def] = lowering->other(rw, def);
+      rw->map[def] = lowering->other(rw, def, lowering->y_follows_rows);
    }
    return true;
 }
@@ -138,7 +157,7 @@ bool v4_lower(struct gir_shader *shader, struct v4_lowering lowering)
 {
    const struct gir_impl *impl = shader->entry->impl;
    gir_for_each_def (def, impl) {
-      if (lowering.is_needed(impl, gir_instr(impl, def)))
+      if (is_replaced(&lowering, impl, gir_instr(impl, def)))
          return gir_rewrite(shader, shader->entry, lower_instr, &lowering);
    }
    return true;

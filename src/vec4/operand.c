@@ -46,16 +46,18 @@ static struct v4_origin origin_of(const struct v4_selector *s, struct gir_src la
       return (struct v4_origin){ instr->type == GIR_INSTR_UNDEF ? V4_LITERAL : V4_UNUSED, 0 };
 
    enum v4_origin_kind kind;
+   uint32_t first = 0;
    switch (instr->op) {
    case GIR_INTRINSIC_load_input: kind = V4_INPUT; break;
    case GIR_INTRINSIC_load_preamble: kind = V4_PREAMBLE; break;
    case GIR_INTRINSIC_load_uniform:
-      kind = V4_UNIFORM + gir_index(impl, instr, GIR_INDEX_convert);
+      first = gir_index(impl, instr, GIR_INDEX_base) >= V4_DRIVER_UNIFORMS ? V4_DRIVER_UNIFORMS : 0;
+      kind = first ? V4_DRIVER : V4_UNIFORM + gir_index(impl, instr, GIR_INDEX_convert);
       break;
    default: return (struct v4_origin){ V4_UNUSED, 0 };
    }
-   return (struct v4_origin){ kind,
-                              V4_LANES * gir_index(impl, instr, GIR_INDEX_base) + lane.swizzle };
+   return (struct v4_origin){ kind, V4_LANES * (gir_index(impl, instr, GIR_INDEX_base) - first) +
+                                       lane.swizzle };
 }
 
 /* Whether one operand can read both. */

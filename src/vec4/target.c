@@ -25,8 +25,13 @@ int64_t v4_find_color_output(const struct gir_shader *shader)
    return gir_variable_at(shader, GIR_MODE_OUTPUT, 0) ? -1 : 0;
 }
 
-bool v4_check_is_ssa(const struct gir_shader *shader)
+bool v4_check_input(const struct gir_shader *shader)
 {
+   uint32_t uniforms = gir_count_slots(shader, GIR_MODE_UNIFORM);
+   if (uniforms > V4_DRIVER_UNIFORMS)
+      return gir_fail_limit(shader->diag, gir_place_of(shader, 0), "declared uniform vectors",
+                            uniforms, V4_DRIVER_UNIFORMS);
+
    const struct gir_impl *impl = shader->entry->impl;
    gir_for_each_def (def, impl) {
       if (gir_is_intrinsic(gir_instr(impl, def), GIR_INTRINSIC_decl_reg)) {

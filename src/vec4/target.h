@@ -2,7 +2,11 @@
 #pragma once
 
 #include "ir/rewrite.h"
+#include "ir/validate.h"
 #include "vec4/origin.h"
+
+/* In the IR, the slots of V4_DRIVER origins are uniforms from here on. */
+enum { V4_DRIVER_UNIFORMS = GIR_MAX_SLOTS - 32 };
 
 /* A vector that the program must deliver. */
 struct v4_output {
@@ -47,8 +51,8 @@ int64_t v4_find_output(const struct gir_shader *shader, enum gir_semantic semant
 /* That of the first colour buffer. GL drops what is written to buffers that a GPU lacks. */
 int64_t v4_find_color_output(const struct gir_shader *shader);
 
-/* Registers can come only from phis, so a shader that arrives with some is refused. */
-bool v4_check_is_ssa(const struct gir_shader *shader);
+/* Refuses a shader that has what only a compiler may add: registers, or the driver's uniforms. */
+bool v4_check_input(const struct gir_shader *shader);
 
 /* ---- For a target's lowering pass (lower.c) ---- */
 
@@ -63,8 +67,12 @@ struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct 
 struct v4_lowering {
    bool (*is_needed)(const struct gir_impl *impl, const struct gir_instr *instr);
    struct gir_src (*alu)(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs);
-   struct gir_src (*other)(struct gir_rewriter *rw, gir_def def);
+   struct gir_src (*other)(struct gir_rewriter *rw, gir_def def, bool y_follows_rows);
+   bool y_follows_rows;
+   bool negates_fddy;
 };
+
+struct gir_src v4_load_driver_slot(struct gir_builder *b, unsigned slot);
 
 /* The whole pass, which rewrites nothing if nothing needs it; and its hook. */
 bool v4_lower(struct gir_shader *shader, struct v4_lowering lowering);

@@ -25,7 +25,8 @@ static bool prepare_ir(struct gir_shader *shader, const struct a2xx_options *opt
    return (unroll ? gir_optimize(shader) : gir_lower_variables(shader)) &&
           gir_lower_tex(shader, &sampler) && gir_opt_flatten(shader, MAX_FLATTENED_COST) &&
           gir_lower_ints_to_floats(shader) && gir_lower_bools_to_floats(shader) &&
-          a2xx_lower(shader, options->binning && shader->stage == GIR_STAGE_VERTEX) &&
+          a2xx_lower(shader, options->binning && shader->stage == GIR_STAGE_VERTEX,
+                     options->y_follows_rows) &&
           (!options->preamble || gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS)) &&
           gir_opt_vectorize(shader, &joining) && gir_phis_to_regs(shader);
 }
@@ -102,11 +103,7 @@ bool a2xx_compile(struct gir_shader *shader, const struct a2xx_options *options,
    if ((shader->stage != GIR_STAGE_VERTEX && shader->stage != GIR_STAGE_FRAGMENT) || !shader->entry)
       return gir_fail(shader->diag, file, GALLITE_ERROR_UNSUPPORTED,
                       "the Adreno 2xx has only vertex and fragment shaders");
-   uint32_t uniforms = gir_count_slots(shader, GIR_MODE_UNIFORM);
-   if (uniforms > A2XX_DRIVER_UNIFORMS)
-      return gir_fail_limit(shader->diag, file, "declared uniform vectors", uniforms,
-                            A2XX_DRIVER_UNIFORMS);
-   if (!gir_inline_functions(shader) || !v4_check_is_ssa(shader))
+   if (!gir_inline_functions(shader) || !v4_check_input(shader))
       return false;
 
    bool has_loops = shader->entry->impl->contains & GIR_CONTAINS_LOOP;

@@ -1,6 +1,4 @@
-/* Compiles a vertex or fragment shader for the Adreno 2xx.
- *
- * The code assumes that GL's bottom row is the last in memory, as it is in a window. */
+/* Compiles a vertex or fragment shader for the Adreno 2xx. */
 #pragma once
 
 #include "ir/shader.h"
@@ -11,7 +9,7 @@ enum { A2XX_BINNING_BUFFERS = 8 };
 /* The slots that V4_DRIVER origins name. */
 enum a2xx_driver_slot {
    /* Fragment stage. gl_FragCoord is (x + column, y - row, z * clip z / clip w + w), with the
-    * column and row that the GPU generates. */
+    * column and row that the GPU generates. With `y_follows_rows` it has y + row. */
    A2XX_DRIVER_WINDOW,
 
    /* Binning variant. A position in the window is clip position / w * scale + offset; the byte of
@@ -60,6 +58,10 @@ struct a2xx_binary {
 
 struct a2xx_options {
    bool preamble;
+
+   /* Fragment position and derivatives count y from the first row in memory. Without this they
+    * count it from the last, as GL does in a window. */
+   bool y_follows_rows;
 
    /* Vertex stage: the fragment shader after its own a2xx_compile(), whose parameters it then
     * exports. Without one it exports each varying slot that it writes, in order. */

@@ -180,20 +180,6 @@ static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_operan
       emit_loop_end(e, e->loop_tops[row->repeats - 1]);
 }
 
-static void finish_constants(const struct a2xx_scheduler *s, struct a2xx_binary *binary)
-{
-   for (uint32_t i = 0; i < s->constants.slots.count; i++) {
-      for (struct v4_origin *origin = s->constants.slots.items[i].lanes, *end = origin + V4_LANES;
-           origin < end; origin++) {
-         if (origin->kind == V4_UNIFORM && origin->value >= V4_LANES * A2XX_DRIVER_UNIFORMS)
-            *origin =
-               (struct v4_origin){ V4_DRIVER, origin->value - V4_LANES * A2XX_DRIVER_UNIFORMS };
-      }
-   }
-   binary->constants = s->constants.slots.items;
-   binary->num_constants = s->constants.slots.count;
-}
-
 static bool exports_first(const struct v4_target *target)
 {
    for (const struct v4_output *output = target->outputs;
@@ -233,7 +219,8 @@ void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binar
    if (binning)
       emit_bins(&e);
 
-   finish_constants(s, binary);
+   binary->constants = s->constants.slots.items;
+   binary->num_constants = s->constants.slots.count;
    binary->num_slots = a2xx_slot_count(&e.b);
    binary->num_instrs = e.b.slots.count;
    binary->discards = s->discards;

@@ -9,19 +9,15 @@ struct position {
    struct gir_src value;
 };
 
-static struct gir_src load_slot(struct gir_builder *b, enum gir_intrinsic op, uint32_t slot)
+static struct gir_src load_input(struct gir_builder *b, uint32_t slot)
 {
-   return gir_build_intrinsic(b, op, 4, 32, NULL, &(struct gir_indices){ .base = slot });
-}
-
-static struct gir_src driver_slot(struct gir_builder *b, enum a2xx_driver_slot slot)
-{
-   return load_slot(b, GIR_INTRINSIC_load_uniform, A2XX_DRIVER_UNIFORMS + slot);
+   return gir_build_intrinsic(b, GIR_INTRINSIC_load_input, 4, 32, NULL,
+                              &(struct gir_indices){ .base = slot });
 }
 
 static struct gir_src generated(struct gir_builder *b)
 {
-   return load_slot(b, GIR_INTRINSIC_load_input, A2XX_GENERATED_INPUT);
+   return load_input(b, A2XX_GENERATED_INPUT);
 }
 
 static struct gir_src multiply_add(struct gir_builder *b, struct gir_src x, struct gir_src y,
@@ -52,8 +48,7 @@ static struct gir_src derivative(struct gir_builder *b, enum gir_op op, struct g
       for (unsigned i = 0; i < pair.num_components; i++)
          lanes[first + i] = gir_channel(pair, i);
    }
-   struct gir_src along_rows = gir_vec(b, lanes, x.num_components);
-   return op == GIR_OP_fddy ? GIR_ALU(b, fneg, along_rows) : along_rows;
+   return gir_vec(b, lanes, x.num_components);
 }
 
 static struct gir_src lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs)
@@ -87,15 +82,15 @@ static struct gir_src clip_position(struct gir_builder *b)
                                 GIR_MODE_INPUT, .location = gir_count_slots(shader, GIR_MODE_INPUT),
                                 .semantic = GIR_SEMANTIC_POSITION });
    }
-   return load_slot(b, GIR_INTRINSIC_load_input, shader->variables.items[index].location);
+   return load_input(b, shader->variables.items[index].location);
 }
 
-static struct gir_src frag_coord(struct gir_builder *b, unsigned live)
+static struct gir_src frag_coord(struct gir_builder *b, unsigned live, bool y_follows_rows)
 {
-   struct gir_src window = driver_slot(b, A2XX_DRIVER_WINDOW);
+   struct gir_src window = v4_load_driver_slot(b, A2XX_DRIVER_WINDOW);
    struct gir_src pixel = GIR_ALU(b, fabs, gir_trim(generated(b), 2));
-   struct gir_src signs =
-      gir_build_const(b, (const uint64_t[]){ gir_float_bits(1), gir_float_bits(-1) }, 2, 32);
+   struct gir_src signs = gir_build_const(
+      b, (const uint64_t[]){ gir_float_bits(1), gir_float_bits(y_follows_rows ? 1 : -1) }, 2, 32);
    struct gir_src place = multiply_add(b, pixel, signs, gir_trim(window, 2));
    struct gir_src lanes[] = { gir_channel(place, 0), gir_channel(place, 1), gir_undef(1, 32),
                               gir_undef(1, 32) };
@@ -133,11 +128,11 @@ static void store_binning_outputs(struct gir_builder *b, struct gir_src position
 {
    struct gir_src w = GIR_ALU(b, fmax, gir_channel(position, 3), gir_imm_float(b, 0));
    struct gir_src divided = GIR_ALU(b, fmul, position, GIR_ALU(b, frcp, w));
-   struct gir_src scale = driver_slot(b, A2XX_DRIVER_VIEWPORT_SCALE);
+   struct gir_src scale = v4_load_driver_slot(b, A2XX_DRIVER_VIEWPORT_SCALE);
    store_slot(b, A2XX_WINDOW_OUTPUT,
-              multiply_add(b, divided, scale, driver_slot(b, A2XX_DRIVER_VIEWPORT_OFFSET)));
+              multiply_add(b, divided, scale, v4_load_driver_slot(b, A2XX_DRIVER_VIEWPORT_OFFSET)));
 
-   struct gir_src earlier = gir_channel(driver_slot(b, A2XX_DRIVER_VERTEX_COUNT), 0);
+   struct gir_src earlier = gir_channel(v4_load_driver_slot(b, A2XX_DRIVER_VERTEX_COUNT), 0);
    store_slot(b, A2XX_INDEX_OUTPUT, GIR_ALU(b, fadd, gir_channel(generated(b), 0), earlier));
 }
 
@@ -170,29 +165,34 @@ static void note_position(struct gir_rewriter *rw, const struct gir_instr *store
    position->value = gir_vec(rw->b, lanes, V4_LANES);
 }
 
-static struct gir_src lower_system_value(struct gir_rewriter *rw, gir_def def)
+static struct gir_src lower_system_value(struct gir_rewriter *rw, gir_def def, bool y_follows_rows)
 {
    switch (gir_instr(rw->old, def)->op) {
-   case GIR_INTRINSIC_load_frag_coord: return frag_coord(rw->b, rw->live[def]);
+   case GIR_INTRINSIC_load_frag_coord: return frag_coord(rw->b, rw->live[def], y_follows_rows);
    case GIR_INTRINSIC_load_front_face: return front_face(rw->b);
    default: return point_coord(rw->b);
    }
 }
 
-static const struct v4_lowering lowering = { needs_lowering, lower_alu, lower_system_value };
+static struct v4_lowering lowering_for(bool y_follows_rows)
+{
+   return (struct v4_lowering){ needs_lowering, lower_alu, lower_system_value, y_follows_rows,
+                                .negates_fddy = !y_follows_rows };
+}
 
 static bool lower_for_binning(struct gir_rewriter *rw, gir_def def)
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
    if (gir_is_intrinsic(instr, GIR_INTRINSIC_store_output))
       note_position(rw, instr);
+   const struct v4_lowering lowering = lowering_for(false);
    return v4_lower_instr(rw, def, &lowering);
 }
 
-bool a2xx_lower(struct gir_shader *shader, bool binning)
+bool a2xx_lower(struct gir_shader *shader, bool binning, bool y_follows_rows)
 {
    if (!binning)
-      return v4_lower(shader, lowering);
+      return v4_lower(shader, lowering_for(y_follows_rows));
 
    struct position position = { v4_find_output(shader, GIR_SEMANTIC_POSITION, 0),
                                 gir_undef(4, 32) };

@@ -364,8 +364,7 @@ void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs,
 
    /* The bins' constants are read by fixed numbers. */
    if (binning)
-      v4_table_add_array(&s.constants, V4_UNIFORM, A2XX_DRIVER_UNIFORMS + A2XX_DRIVER_BINS,
-                         2 * A2XX_BINNING_BUFFERS);
+      v4_table_add_array(&s.constants, V4_DRIVER, A2XX_DRIVER_BINS, 2 * A2XX_BINNING_BUFFERS);
    v4_table_add_loaded(&s.constants, program);
 
    start(&s, inputs);

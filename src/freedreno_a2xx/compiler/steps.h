@@ -3,13 +3,11 @@
 
 #include "freedreno_a2xx/compiler/compile.h"
 #include "freedreno_a2xx/isa/isa.h"
-#include "ir/validate.h"
 #include "vec4/program.h"
 
 /* Slots that the compiler names in the IR for its own ends, above any that a shader can use here.
  */
 enum {
-   A2XX_DRIVER_UNIFORMS = GIR_MAX_SLOTS - A2XX_DRIVER_SLOTS,
    A2XX_GENERATED_INPUT = GIR_MAX_SLOTS - 1, /* the generated parameter, or the vertex counter */
    A2XX_WINDOW_OUTPUT = GIR_MAX_SLOTS - 1,
    A2XX_INDEX_OUTPUT = GIR_MAX_SLOTS - 2,
@@ -20,7 +18,7 @@ enum a2xx_rank { A2XX_RANK_KEPT, A2XX_RANK_FIRST /* position or colour */, A2XX_
 
 /* Rewrites float code into the operations that the GPU has. After it `fddy` follows the rows, and a
  * binning variant also stores its two outputs above. */
-bool a2xx_lower(struct gir_shader *shader, bool binning);
+bool a2xx_lower(struct gir_shader *shader, bool binning, bool y_follows_rows);
 
 /* Sets the target's outputs; and afterwards says in the binary what became of them. */
 bool a2xx_list_outputs(struct gir_shader *shader, const struct a2xx_options *options,

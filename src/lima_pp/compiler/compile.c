@@ -14,9 +14,9 @@ static bool prepare_ir(struct gir_shader *shader, const struct pp_options *optio
    static const struct gir_lower_tex_options sampler = { .shadow = true,
                                                          .gradients = true,
                                                          .texture_offset = true };
-   return gir_optimize(shader) && v4_check_is_ssa(shader) && gir_lower_tex(shader, &sampler) &&
+   return gir_optimize(shader) && v4_check_input(shader) && gir_lower_tex(shader, &sampler) &&
           gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
-          gir_lower_bools_to_floats(shader) && pp_lower(shader) &&
+          gir_lower_bools_to_floats(shader) && pp_lower(shader, options->y_follows_rows) &&
           (!options->preamble || gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS)) &&
           gir_opt_vectorize(
              shader, &(struct gir_vectorize_options){ .max_member_width = 2, .reach = 32 }) &&

@@ -1,13 +1,21 @@
-/* Compiles a fragment shader for the Utgard PP.
- *
- * The code assumes that GL's bottom row is the last in memory, as it is in a window. */
+/* Compiles a fragment shader for the Utgard PP. */
 #pragma once
 
 #include "ir/shader.h"
 #include "vec4/origin.h"
 
+/* The slots that V4_DRIVER origins name. */
+enum pp_driver_slot {
+   PP_DRIVER_FRAME, /* x: its height in pixels */
+   PP_DRIVER_SLOTS,
+};
+
 struct pp_options {
    bool preamble;
+
+   /* Fragment position and derivatives count y from the first row in memory. Without this they
+    * count it from the last, as GL does in a window. */
+   bool y_follows_rows;
 };
 
 /* The machine code, and what a driver must know to run it. */

@@ -101,12 +101,16 @@ static bool needs_lowering(const struct gir_impl *impl, const struct gir_instr *
    }
 }
 
-static struct gir_src frag_coord(struct gir_builder *b)
+static struct gir_src frag_coord(struct gir_builder *b, bool y_follows_rows)
 {
    struct gir_src window =
       gir_build_intrinsic(b, GIR_INTRINSIC_load_window_position, 4, 32, NULL, NULL);
    struct gir_src lanes[] = { gir_channel(window, 0), gir_channel(window, 1),
                               gir_channel(window, 2), GIR_ALU(b, frcp, gir_channel(window, 3)) };
+   if (y_follows_rows) {
+      struct gir_src height = gir_channel(v4_load_driver_slot(b, PP_DRIVER_FRAME), 0);
+      lanes[1] = GIR_ALU(b, fadd, height, GIR_ALU(b, fneg, lanes[1]));
+   }
    return gir_vec(b, lanes, 4);
 }
 
@@ -119,13 +123,15 @@ static struct gir_src project_cube(struct gir_builder *b, struct gir_tex tex)
    return gir_build_tex(b, &tex);
 }
 
-static struct gir_src lower_other(struct gir_rewriter *rw, gir_def def)
+static struct gir_src lower_other(struct gir_rewriter *rw, gir_def def, bool y_follows_rows)
 {
    bool is_lookup = gir_instr(rw->old, def)->type == GIR_INSTR_TEX;
-   return is_lookup ? project_cube(rw->b, gir_rewrite_tex(rw, def)) : frag_coord(rw->b);
+   return is_lookup ? project_cube(rw->b, gir_rewrite_tex(rw, def))
+                    : frag_coord(rw->b, y_follows_rows);
 }
 
-bool pp_lower(struct gir_shader *shader)
+bool pp_lower(struct gir_shader *shader, bool y_follows_rows)
 {
-   return v4_lower(shader, (struct v4_lowering){ needs_lowering, lower_alu, lower_other });
+   return v4_lower(shader, (struct v4_lowering){ needs_lowering, lower_alu, lower_other,
+                                                 y_follows_rows, .negates_fddy = y_follows_rows });
 }

@@ -8,7 +8,7 @@
 enum { PP_OUTPUT_COLOR, PP_OUTPUT_DEPTH, PP_OUTPUT_COUNT };
 
 /* Rewrites float code into the operations that the PP has. */
-bool pp_lower(struct gir_shader *shader);
+bool pp_lower(struct gir_shader *shader, bool y_follows_rows);
 
 /* The PP's operation for one that pp_lower() leaves. It takes `slt` with the operands swapped. */
 enum pp_op pp_op_of(const struct v4_op *op);
