@@ -13,9 +13,13 @@ import signal
 import sys
 from pathlib import Path
 
-from piglit_runner import Unusable, expectations, schedule, suites
-from piglit_runner.process import Launcher
-from piglit_runner.report import Report
+from piglit_runner import Unusable, expectations, renderer, results, schedule, suites
+from piglit_runner.process import Launcher, Verdict
+from piglit_runner.report import Report, tally
+
+# The earlier verdicts that each choice lets stand.
+RERUNS = {"missing": tuple(Verdict), "failing": (Verdict.PASS, Verdict.SKIP),
+          "unskipped": (Verdict.SKIP,)}
 
 
 def positive(text: str) -> int:
@@ -37,8 +41,8 @@ def parse_arguments() -> argparse.Namespace:
         epilog="Example: scripts/piglit.py -w 'build/gallite gl -t tgsi --' glsl-120")
     add = parser.add_argument
     add("suites", nargs="+", metavar="SUITE",
-        help=f"{', '.join(suites.RULES)}, a profile of piglit's such as quick_gl, or a .tsv file "
-        "with the columns test, runner and file")
+        help=f"{', '.join(suites.RULES)}, a profile of piglit's such as quick_gl, a folder of "
+        ".shader_test files, or a .tsv file with the columns test, runner and file")
     add("-w", "--wrapper", type=shlex.split, default=[], metavar="COMMAND",
         help="goes before each piglit command")
     add("-r", "--renderer", type=pattern, default="gallite", metavar="REGEX",
@@ -46,6 +50,9 @@ def parse_arguments() -> argparse.Namespace:
     add("-e", "--expect", type=Path, action="append", default=[], metavar="FILE",
         help="lists the tests that do not pass, under their causes; may be repeated")
     add("--may-skip", action="store_true", help="accept skips that are not listed")
+    add("--offered", action="store_true",
+        help="leave out the groups of tests for versions and extensions that the renderer lacks, "
+        "and accept skips")
     add("-t", "--tests", type=pattern, default="", metavar="REGEX",
         help="run only tests whose names match")
     add("--sample", type=positive, metavar="N", help="run only a fixed N of each suite")
@@ -59,48 +66,55 @@ def parse_arguments() -> argparse.Namespace:
     add("--piglit", type=Path, default=next(Path("/usr/lib").glob("*/piglit"), "/usr/lib/piglit"),
         metavar="FOLDER", help="where it is installed (%(default)s)")
     add("-o", "--output", type=Path, metavar="FILE", help="write each test's name and verdict here")
-    add("--list", action="store_true", help="print the tests' names, and run nothing")
-    return parser.parse_args()
+    add("--rerun", choices=RERUNS,
+        help="update the file of -o: run only the tests that it lacks, also those that failed, or "
+        "all but those that skipped")
+    add("--list", action="store_true", help="print the tests' names, and run none")
+    options = parser.parse_args()
+    if options.rerun and not options.output:
+        parser.error("--rerun needs -o")
+    return options
 
 
-def choose_tests(options: argparse.Namespace) -> list[suites.Test]:
-    by_name = {}
-    for suite in options.suites:
-        tests = suites.load(suite, options.piglit, options.platform)
-        tests = [test for test in tests if options.tests.search(test.name)]
-        for test in suites.sample(tests, options.sample or len(tests)):
-            by_name[test.name] = test
-    if not by_name:
+async def choose_tests(options: argparse.Namespace, launcher: Launcher) -> list[suites.Test]:
+    loaded = [[test for test in suites.load(suite, options.piglit, options.platform)
+               if options.tests.search(test.name)] for suite in options.suites]
+    if not any(loaded):
         raise Unusable("error: no test was chosen")
-    return sorted(by_name.values())
+    if options.offered or not options.list:
+        found = await renderer.identify(launcher, options.renderer)
+        print(f"renderer: {found.name}", file=sys.stderr, flush=True)
+        loaded = [[test for test in tests if not options.offered or found.offers(test.group)]
+                  for tests in loaded]
+    return sorted({test.name: test for tests in loaded
+                   for test in suites.sample(tests, options.sample or len(tests))}.values())
 
 
-async def check_renderer(launcher: Launcher, wanted: re.Pattern[str]) -> None:
-    """Mesa falls back to llvmpipe without a word, and nearly every test passes there."""
-    outcome = await launcher.run([suites.Test("renderer", "glinfo", ())])
-    found = re.search(r"GL_RENDERER = (.*)", outcome.output)
-    if not found or outcome.status != 0:
-        raise Unusable(f"{outcome.output}error: piglit's glinfo does not run under the wrapper")
-    if not wanted.search(found[1]):
-        raise Unusable(f"error: the renderer is '{found[1]}', which lacks '{wanted.pattern}'")
-    print(f"renderer: {found[1]}", flush=True)
-
-
-async def run(options: argparse.Namespace, tests: list[suites.Test]) -> int:
+async def run(options: argparse.Namespace) -> int:
     expected = expectations.read(options.expect)
+    earlier = results.read(options.output) if options.rerun else {}
     launcher = Launcher(options.wrapper, options.piglit, options.platform, options.timeout)
-    await check_renderer(launcher, options.renderer)
+    tests = [test for test in await choose_tests(options, launcher)
+             if earlier.get(test.name) not in RERUNS.get(options.rerun, ())]
+    if options.list:
+        print("\n".join(test.name for test in tests))
+        return 0
 
-    report = Report(len(tests), expected, options.may_skip, launcher)
-    with open(options.output or os.devnull, "w") as output:
+    with open(options.output or os.devnull, "a" if options.rerun else "w", buffering=1) as output:
+        report = Report(len(tests), expected, options.may_skip or options.offered, launcher, output)
         try:
-            batches = schedule.make_batches(tests, options.batch, suspects=expected)
+            suspects = {name for name, verdict in (earlier | expected).items()
+                        if verdict != Verdict.PASS}
+            batches = schedule.make_batches(tests, options.batch, suspects)
             await schedule.run(batches, launcher, options.jobs, report.add)
         finally:
-            output.writelines(f"{name}\t{verdict.value}\n"
-                              for name, verdict in sorted(report.verdicts.items()))
             report.clear_progress()
             print(report.summary())
+            verdicts = earlier | report.verdicts
+            if options.output:
+                results.write(options.output, verdicts)
+            if options.rerun:
+                print(f"{options.output}: {tally(verdicts)}")
     return 1 if report.surprises else 0
 
 
@@ -110,11 +124,7 @@ def main() -> int:
     for ending in signal.SIGTERM, signal.SIGHUP:
         signal.signal(ending, signal.default_int_handler)
     try:
-        tests = choose_tests(options)
-        if not options.list:
-            return asyncio.run(run(options, tests))
-        print("\n".join(test.name for test in tests))
-        return 0
+        return asyncio.run(run(options))
     except Unusable as error:
         print(error, file=sys.stderr)
     except OSError as error:

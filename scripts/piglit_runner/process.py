@@ -26,6 +26,8 @@ class Verdict(enum.Enum):
     FAIL = "fail"
     CRASH = "crash"
     TIMEOUT = "timeout"
+    SERVER_CRASH = "server-crash"
+    SERVER_TIMEOUT = "server-timeout"  # the time ran out while the test waited for gallite
 
 
 @dataclass
@@ -33,6 +35,18 @@ class Outcome:
     verdicts: list[Verdict]  # of the first tests, as piglit printed them
     status: int | None  # None after a time-out
     output: str
+    awaited_server: bool = False  # at a time-out
+
+
+def awaits_server(session: int) -> bool:
+    """Whether a program other than gallite is blocked on a Unix socket, as Mesa is on vtest's."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if (os.getsid(int(process.name)) == session
+                    and (process / "comm").read_text() != "gallite\n"
+                    and re.match("unix_stream|sock_alloc_send", (process / "wchan").read_text())):
+                return True
+    return False
 
 
 @dataclass
@@ -62,8 +76,9 @@ class Launcher:
             stderr=asyncio.subprocess.STDOUT)
         outcome = Outcome([], None, "")
         try:
-            with contextlib.suppress(TimeoutError):
-                await self.watch(process, SUBTEST_OR_RESULT if len(tests) > 1 else RESULT, outcome)
+            await self.watch(process, SUBTEST_OR_RESULT if len(tests) > 1 else RESULT, outcome)
+        except TimeoutError:
+            outcome.awaited_server = awaits_server(process.pid)
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)

@@ -6,12 +6,19 @@ import sys
 import textwrap
 import time
 from dataclasses import dataclass, field
+from typing import TextIO
 
+from . import results
 from .process import Launcher, Verdict
 from .suites import Test
 
 SHOWN_LINES = 20  # from the end of a test's output
 LOG_INTERVAL = 30  # seconds between progress lines, where they cannot overwrite each other
+
+
+def tally(verdicts: dict[str, Verdict]) -> str:
+    counts = collections.Counter(verdicts.values())
+    return ", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict if counts[verdict])
 
 
 @dataclass
@@ -20,14 +27,14 @@ class Report:
     expected: dict[str, Verdict]
     may_skip: bool
     launcher: Launcher
+    output: TextIO  # gets each result at once, so that a run that is killed loses none
     verdicts: dict[str, Verdict] = field(default_factory=dict)
-    counts: collections.Counter[Verdict] = field(default_factory=collections.Counter)
     surprises: int = 0
     logged_at: float = field(default_factory=time.monotonic)
 
     def add(self, test: Test, verdict: Verdict, output: str) -> None:
         self.verdicts[test.name] = verdict
-        self.counts[verdict] += 1
+        self.output.write(results.line(test.name, verdict))
         expected = self.expected.get(test.name, Verdict.PASS)
         excused = self.may_skip and (expected, verdict) == (Verdict.PASS, Verdict.SKIP)
         if verdict != expected and not excused:
@@ -41,9 +48,8 @@ class Report:
         self.show_progress()
 
     def summary(self) -> str:
-        counts = ", ".join(f"{self.counts[verdict]} {verdict.value}"
-                           for verdict in Verdict if self.counts[verdict])
-        return f"{len(self.verdicts)}/{self.total}: {counts}; {self.surprises} unexpected"
+        return (f"{len(self.verdicts)}/{self.total}: {tally(self.verdicts)}; "
+                f"{self.surprises} unexpected")
 
     def clear_progress(self) -> None:
         if sys.stderr.isatty():

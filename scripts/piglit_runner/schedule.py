@@ -7,10 +7,13 @@ alone. What does not count is run again in smaller batches.
 
 import asyncio
 import itertools
+import re
 from collections.abc import Callable, Container
 
 from .process import Launcher, Outcome, Verdict
 from .suites import Test
+
+SERVER_DEATH = re.compile("a connection's process has died|ERROR: AddressSanitizer|runtime error:")
 
 Batch = list[Test]
 Reporter = Callable[[Test, Verdict, str], None]  # with the output of its process
@@ -30,7 +33,9 @@ def make_batches(tests: list[Test], size: int, suspects: Container[str]) -> list
 
 def judge_alone(outcome: Outcome) -> Verdict:
     if outcome.status is None:
-        return Verdict.TIMEOUT
+        return Verdict.SERVER_TIMEOUT if outcome.awaited_server else Verdict.TIMEOUT
+    if SERVER_DEATH.search(outcome.output):
+        return Verdict.SERVER_CRASH
     if not outcome.verdicts:
         return Verdict.CRASH
     return outcome.verdicts[-1] if outcome.status == 0 else Verdict.FAIL

@@ -4,6 +4,7 @@ import ast
 import csv
 import gzip
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,6 +85,15 @@ def read_table(path: Path) -> list[Test]:
     return tests
 
 
+def read_folder(folder: Path) -> list[Test]:
+    def runner(file: Path) -> str:
+        for_es = re.search(r"^GL ES\b", file.read_text(errors="replace"), re.MULTILINE)
+        return "shader_runner_gles2" if for_es else "shader_runner"
+
+    return [Test(f"{folder.name}@{file.stem}", runner(file), (str(file),))
+            for file in folder.glob("*.shader_test")]
+
+
 def choose_glsl_120(tests: list[Test]) -> list[Test]:
     return [test for test in tests
             if test.group in GLSL_120_GROUPS and not test.name.endswith(STRESS_TEST_ENDINGS)]
@@ -107,7 +117,9 @@ RULES: dict[str, Callable[[list[Test]], list[Test]]] = {
 
 
 def load(suite: str, piglit: Path, platform: str) -> list[Test]:
-    """`suite` names a .tsv file, a rule, or a profile of piglit's."""
+    """`suite` names a .tsv file, a folder, a rule, or a profile of piglit's."""
+    if "/" in suite and Path(suite).is_dir():
+        return read_folder(Path(suite).resolve())
     if suite.endswith(".tsv"):
         return read_table(Path(suite))
     profile = "shader" if suite in RULES else suite

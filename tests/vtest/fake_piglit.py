@@ -3,11 +3,13 @@
 
 import os
 import signal
+import socket
 import sys
 from pathlib import Path
 
 if sys.argv[0].endswith("glinfo"):
     print("GL_RENDERER =", os.environ.get("RENDERER", "llvmpipe"))
+    print("GL_VERSION = 2.1 Mesa\nGL_SHADING_LANGUAGE_VERSION = 1.20\nExtensions:\nGL_ARB_sync")
     sys.exit()
 
 files = [Path(word) for word in sys.argv[1:] if not word.startswith("-")]
@@ -21,6 +23,11 @@ for file in files:
         os.kill(os.getpid(), signal.SIGKILL)
     if behaviour == "hang":
         signal.pause()
+    if behaviour == "ignored":  # by the server
+        mesa, server = socket.socketpair()
+        mesa.recv(1)
+    if behaviour == "fatal":  # to the server
+        sys.exit("gallite: error: a connection's process has died: Segmentation fault")
     if behaviour == "refused":  # the test passes, and the wrapper fails at the end
         behaviour, status = "pass", 1
     if behaviour == "spoilt":  # by the tests before it

@@ -11,7 +11,7 @@ from pathlib import Path
 RUNNER = Path(os.environ["GALLITE_SOURCE_DIR"]) / "scripts/piglit.py"
 FAKE = Path(__file__).resolve().with_name("fake_piglit.py")
 VERDICTS = {"pass": "pass", "spoilt": "pass", "skip": "skip", "warn": "warn", "fail": "fail",
-            "quit": "fail", "refused": "fail", "crash": "crash"}
+            "quit": "fail", "refused": "fail", "crash": "crash", "fatal": "server-crash"}
 
 
 class Runner(unittest.TestCase):
@@ -54,8 +54,27 @@ class Runner(unittest.TestCase):
         self.assertEqual(self.verdicts(), [VERDICTS[behaviour] for behaviour in behaviours])
 
     def test_a_hang_is_a_time_out(self):
-        self.run_tests(["pass", "hang", "pass"], "--timeout=5", status=1)
-        self.assertEqual(self.verdicts(), ["pass", "timeout", "pass"])
+        self.run_tests(["pass", "hang", "ignored"], "--timeout=5", "--batch=1", "-j3", status=1)
+        self.assertEqual(self.verdicts(), ["pass", "timeout", "server-timeout"])
+
+    def test_a_rerun_updates_the_results(self):
+        self.run_tests(["pass", "skip", "fail"], status=1)
+        for choice, verdicts in (("missing", ["pass", "skip", "fail", "warn"]),
+                                 ("failing", ["pass", "skip", "warn", "warn"]),
+                                 ("unskipped", ["warn", "skip", "warn", "warn"])):
+            self.run_tests(["warn"] * 4, "--rerun", choice, status=1)
+            self.assertEqual(self.verdicts(), verdicts)
+
+    def test_groups_that_the_renderer_lacks_are_left_out(self):
+        offered = ["spec@!opengl 2.1@a", "spec@arb_sync@a", "spec@glsl-1.20@a",
+                   "spec@glsl-es-1.00@a", "spec@oes_texture_float@a"]
+        lacking = ["spec@!opengl 3.0@a", "spec@!opengl es 3.0@a", "spec@arb_gpu_shader5@a",
+                   "spec@glsl-1.30@a"]
+        (self.folder / "suite.tsv").write_text(
+            "test\trunner\tfile\n" + "".join(f"{name}\tr\tf\n" for name in offered + lacking))
+        output = self.run_runner("suite.tsv", f"--piglit={self.folder}", "--offered", "--list",
+                                 "--renderer=llvmpipe", status=0)
+        self.assertEqual(output.splitlines()[1:], offered)
 
     def test_expectations(self):
         expected = "# Note.\ncause: known\nfail test 00\n\nskip test 01\n"
