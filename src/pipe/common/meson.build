@@ -1,0 +1,1 @@
+installed_headers += files('../../../include/gallite/pipe.h')
