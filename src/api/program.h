@@ -7,6 +7,7 @@ struct gallite_program {
    struct gir_diag diag;
    const struct api_target *target;
    struct gir_shader *shader; /* lowered by the target */
+   struct gir_program stages; /* all that were linked with it, and itself */
    struct api_bytes binary;
    const void *code; /* the back end's own account of the binary */
    bool is_binning;

@@ -69,6 +69,9 @@ struct api_target {
    bool has_binning;
    const struct api_setting *settings; /* API_MAX_SETTINGS of them, named or not; or NULL */
 
+   /* Adds the stages that the target needs and the linked sources lack; or NULL. */
+   bool (*complete)(struct gir_program *stages);
+
    /* Lowers the program's shader, and sets its binary and code. */
    bool (*compile)(struct gallite_program *program, const struct api_request *request);
 
