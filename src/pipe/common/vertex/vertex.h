@@ -4,19 +4,20 @@
  * Nothing that a shader or a draw asks for reads outside the memory that the draw describes. */
 #pragma once
 
-#include "ir/shader.h"
+#include "ir/interp/interp.h"
 #include "pipe/common/vertex/fetch.h"
 
 struct vertex_program;
-struct vertex_texture; /* sample.h */
 
 struct vertex_draw {
    const struct vertex_stream *streams; /* by input slot; any other slot reads (0, 0, 0, 1) */
    uint32_t num_streams;
    const uint32_t *uniforms; /* four words a slot; any other slot reads 0 */
    uint32_t num_uniform_slots;
-   const struct vertex_texture *textures; /* by unit; any other unit reads (0, 0, 0, 1) */
-   uint32_t num_textures;
+
+   /* As the interpreter's, with up to four vertices for a quad. Without it, texels are 0. */
+   void (*texture)(void *data, const struct gir_lookup *lookup, float texels[GIR_QUAD][4]);
+   void *data;
 
    const uint32_t *ids; /* of the vertices to shade, bias included; NULL counts up from `first` */
    uint32_t first, count;
