@@ -12,6 +12,24 @@ int64_t v4_find_output(const struct gir_shader *shader, enum gir_semantic semant
    return -1;
 }
 
+int64_t v4_find_producer(const struct gir_shader *vertex, const struct gir_shader *fragment,
+                         uint32_t slot)
+{
+   const struct gir_variable *input = gir_variable_at(fragment, GIR_MODE_INPUT, slot);
+   if (!input)
+      return slot;
+   if (input->semantic != GIR_SEMANTIC_GENERIC || !input->name)
+      return v4_find_output(vertex, input->semantic,
+                            input->semantic_index + slot - input->location);
+
+   for (uint32_t i = 0; i < vertex->variables.count; i++) {
+      const struct gir_variable *output = &vertex->variables.items[i];
+      if (output->mode == GIR_MODE_OUTPUT && output->name && strcmp(output->name, input->name) == 0)
+         return (int64_t)output->location + slot - input->location;
+   }
+   return -1;
+}
+
 int64_t v4_find_color_output(const struct gir_shader *shader)
 {
    static const uint8_t semantics[] = { GIR_SEMANTIC_FRAG_COLOR, GIR_SEMANTIC_FRAG_DATA,

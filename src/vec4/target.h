@@ -51,6 +51,10 @@ int64_t v4_find_output(const struct gir_shader *shader, enum gir_semantic semant
 /* That of the first colour buffer. GL drops what is written to buffers that a GPU lacks. */
 int64_t v4_find_color_output(const struct gir_shader *shader);
 
+/* The vertex shader's output slot that feeds an input slot of the fragment shader, or -1. */
+int64_t v4_find_producer(const struct gir_shader *vertex, const struct gir_shader *fragment,
+                         uint32_t slot);
+
 /* Refuses a shader that has what only a compiler may add: registers, or the driver's uniforms. */
 bool v4_check_input(const struct gir_shader *shader);
 

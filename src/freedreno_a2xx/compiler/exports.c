@@ -9,25 +9,6 @@ static void add_slot(struct v4_target *target, int64_t slot, unsigned lanes, enu
          (struct v4_output){ v4_output_lanes(slot, lanes), rank, number };
 }
 
-/* The vertex shader's output slot that feeds an input slot of the fragment shader, or -1. */
-static int64_t producer_of(const struct gir_shader *vertex, const struct gir_shader *fragment,
-                           uint32_t slot)
-{
-   const struct gir_variable *input = gir_variable_at(fragment, GIR_MODE_INPUT, slot);
-   if (!input)
-      return slot;
-   if (input->semantic != GIR_SEMANTIC_GENERIC || !input->name)
-      return v4_find_output(vertex, input->semantic,
-                            input->semantic_index + slot - input->location);
-
-   for (uint32_t i = 0; i < vertex->variables.count; i++) {
-      const struct gir_variable *output = &vertex->variables.items[i];
-      if (output->mode == GIR_MODE_OUTPUT && output->name && strcmp(output->name, input->name) == 0)
-         return (int64_t)output->location + slot - input->location;
-   }
-   return -1;
-}
-
 static void add_wanted_parameters(struct v4_target *target, const struct gir_shader *shader,
                                   const struct a2xx_options *options)
 {
@@ -38,7 +19,8 @@ static void add_wanted_parameters(struct v4_target *target, const struct gir_sha
       for (struct v4_origin *lane = output->lanes.lanes; lane < output->lanes.lanes + V4_LANES;
            lane++) {
          int64_t slot =
-            lane->kind ? producer_of(shader, options->fragment_shader, lane->value / V4_LANES) : -1;
+            lane->kind ? v4_find_producer(shader, options->fragment_shader, lane->value / V4_LANES)
+                       : -1;
          *lane = slot < 0
                     ? (struct v4_origin){ 0 }
                     : (struct v4_origin){ V4_INPUT, V4_LANES * slot + lane->value % V4_LANES };

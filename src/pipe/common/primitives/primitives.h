@@ -16,6 +16,7 @@ enum {
    PRIM_MAX_VARYINGS = 16,
    PRIM_MAX_VERTICES = 4096, /* in a batch */
    PRIM_MAX_INDICES = 3 * 8192,
+   PRIM_MAX_SIZE = 256, /* of points and lines, in pixels */
 
    /* Points arrive as triangles, so a fragment shader must read gl_PointCoord from the TEXCOORD
     * input of this index. */
@@ -40,7 +41,7 @@ struct prim_draw {
    uint32_t num_vertices;
 
    /* The shaders as they were compiled, and the V4_INPUT lanes that the fragment code expects. An
-    * input whose semantic is POSITION gets the clip position. */
+    * input whose semantic is POSITION gets the window position times w, and w. */
    const struct gir_shader *vertex_shader, *fragment_shader;
    const struct v4_slot *varyings;
    uint32_t num_varyings;
