@@ -4,6 +4,17 @@ library_sources += files(
   'stream.c',
   'wire.c',
 )
+if libdrm.found()
+  library_sources += files(
+    'caps.c',
+    'commands.c',
+    'connection.c',
+    'objects.c',
+    'resources.c',
+    'server.c',
+    'states.c',
+  )
+endif
 
 # It is loaded into programs that have no sanitizer.
 vtest_preload = shared_module('vtest-preload', 'preload.c',

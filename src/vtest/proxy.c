@@ -1,17 +1,12 @@
 #include "vtest/proxy.h"
 
 #include "util/bits.h"
-#include "vtest/shader.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 enum { MAX_REPLY_BYTES = 1 << 14 };
 
@@ -74,17 +69,12 @@ static bool observe(const struct vtest_proxy *proxy, const char *name, const cha
 
 static bool forward_shader(struct connection *c, struct vtest_shader shader)
 {
-   static const char *const stages[VTEST_STAGE_COUNT] = { "vert", "frag", "geom",
-                                                          "tesc", "tese", "comp" };
-   uint64_t hash = XXH64(shader.text, strlen(shader.text), 0);
-   char before[64], after[64];
-   snprintf(before, sizeof(before), "%016" PRIx64 ".%s.in.tgsi", hash, stages[shader.stage]);
-   snprintf(after, sizeof(after), "%016" PRIx64 ".%s.out.tgsi", hash, stages[shader.stage]);
-
-   if (!observe(c->proxy, before, shader.text))
+   struct vtest_file_name before = vtest_name_shader(shader.stage, shader.text, "in");
+   struct vtest_file_name after = vtest_name_shader(shader.stage, shader.text, "out");
+   if (!observe(c->proxy, before.text, shader.text))
       return false;
-   shader.text = compile(c, before, shader.text);
-   return shader.text && observe(c->proxy, after, shader.text) &&
+   shader.text = compile(c, before.text, shader.text);
+   return shader.text && observe(c->proxy, after.text, shader.text) &&
           from_server(c, vtest_cut_shader(c->submitter, &shader));
 }
 
@@ -210,7 +200,7 @@ enum vtest_ending vtest_run_proxy(const struct vtest_proxy *proxy, struct gir_di
       gallite_context_create(),
       diag,
       VTEST_FAILED,
-      .client = { proxy->client, "<vtest client>", diag },
+      .client = { proxy->client, VTEST_CLIENT, diag },
       .server = { proxy->server, "<vtest server>", diag },
    };
    if (!c.compiler || !gir_arena_guard(diag->log.arena, serve, &c))

@@ -5,22 +5,13 @@
  * refusal ends the connection: no shader reaches the server that gallite did not write. */
 #pragma once
 
-#include "util/diag.h"
+#include "vtest/shader.h"
 
 struct vtest_proxy {
    int client, server;       /* connected sockets, which stay open */
    unsigned timeout_seconds; /* for the server */
-
-   /* Optional. Sees each shader before and after it is compiled, under a file name that follows
-    * from the incoming text. Returning false fails the connection. */
-   bool (*observe)(const char *name, const char *text, void *data);
+   vtest_observer *observe;  /* optional; sees each shader before and after it is compiled */
    void *data;
-};
-
-enum vtest_ending {
-   VTEST_CLIENT_LEFT,
-   VTEST_CLIENT_MALFORMED,
-   VTEST_FAILED, /* a shader was refused, or the server or the proxy failed */
 };
 
 /* Serves one connection to its end. Allocates in the arena of `diag`, and guards that. */

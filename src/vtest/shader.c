@@ -3,6 +3,10 @@
 #include "util/bits.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 /* The words of a piece. Stream outputs follow them in the first piece, and then comes the text. */
 enum {
@@ -14,6 +18,17 @@ enum {
    NUM_FIXED_WORDS,
 };
 #define LATER_PIECE 0x80000000u
+
+struct vtest_file_name vtest_name_shader(enum vtest_stage stage, const char *text,
+                                         const char *suffix)
+{
+   static const char *const stages[VTEST_STAGE_COUNT] = { "vert", "frag", "geom",
+                                                          "tesc", "tese", "comp" };
+   uint64_t hash = XXH64(text, strlen(text), 0);
+   struct vtest_file_name name;
+   snprintf(name.text, sizeof(name.text), "%016" PRIx64 ".%s.%s.tgsi", hash, stages[stage], suffix);
+   return name;
+}
 
 static uint32_t count_stream_words(uint32_t num_outputs)
 {

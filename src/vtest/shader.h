@@ -20,6 +20,16 @@ struct vtest_shader {
    const char *text;                                        /* TGSI */
 };
 
+/* A name for a shader in errors and on disk, which follows from the text that the client sent. */
+struct vtest_file_name {
+   char text[64];
+};
+struct vtest_file_name vtest_name_shader(enum vtest_stage stage, const char *text,
+                                         const char *suffix);
+
+/* Returning false fails the connection. */
+typedef bool vtest_observer(const char *name, const char *text, void *data);
+
 /* Start with `{ link, arena }`. The memory of a finished shader serves the next. */
 struct vtest_joiner {
    struct vtest_link *link;

@@ -4,7 +4,7 @@
 #include "vtest/wire.h"
 
 struct vtest_command {
-   uint8_t opcode, object; /* enum vtest_opcode and enum vtest_object, or any other number */
+   uint8_t opcode, object; /* enum vtest_opcode and vtest_object_type, or any other number */
    uint16_t num_words;
    const uint32_t *words;
 };

@@ -4,6 +4,15 @@
 #include "util/diag.h"
 #include "vtest/protocol.h"
 
+#define VTEST_CLIENT "<vtest client>"
+
+/* Of a connection. */
+enum vtest_ending {
+   VTEST_CLIENT_LEFT,
+   VTEST_CLIENT_MALFORMED,
+   VTEST_FAILED, /* on our side, as when a shader is refused */
+};
+
 struct vtest_link {
    int socket;
    const char *peer; /* the place in diagnostics */
