@@ -1,4 +1,4 @@
-library_sources += files(
+a2xx_model_sources = files(
   'a2xx.c',
   'alu.c',
   'arith.c',
@@ -7,3 +7,4 @@ library_sources += files(
   'proven.c',
   'proven_slot.c',
 )
+library_sources += a2xx_model_sources

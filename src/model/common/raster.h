@@ -11,7 +11,8 @@
 #include <stdbool.h>
 
 #define RASTER_GUARD_BAND 32768 /* nothing is drawn further than this from pixel (0, 0) */
-#define RASTER_MAX_CORNERS 14   /* four, and one more for each clip plane */
+#define RASTER_MAX_CORNERS 10   /* four, and one more for each clip plane */
+#define RASTER_UNIT 256         /* corners are given in this fraction of a pixel */
 
 /* In clip space. */
 struct raster_vertex {
@@ -47,8 +48,8 @@ struct raster_primitive {
    bool
       positive; /* (x1 - x0)(y2 - y0) - (x2 - x0)(y1 - y0) > 0 in pixels; false if it has no area */
    unsigned corner_count;
-   int32_t corners[RASTER_MAX_CORNERS][2]; /* in 1/256 pixel */
-   struct raster_plane z, q, weights[2];   /* the weights still multiplied by q */
+   int32_t corners[RASTER_MAX_CORNERS][2];
+   struct raster_plane z, q, weights[2]; /* the weights still multiplied by q */
 };
 
 /* Each gives false if the primitive covers nothing. */

@@ -7,6 +7,9 @@
 
 #include "model/common/vector.h"
 
+#include <stdbool.h>
+#include <string.h>
+
 enum texel_type {
    TEXEL_UNORM,
    TEXEL_SNORM, /* the two lowest values are both -1 */
@@ -26,6 +29,11 @@ struct texel_format {
 };
 
 #define TEXEL_RGBA8 ((struct texel_format){ TEXEL_UNORM, { 8, 8, 8, 8 } })
+
+static inline bool texel_is_rgba8(struct texel_format format)
+{
+   return format.type == TEXEL_UNORM && !memcmp(format.bits, TEXEL_RGBA8.bits, sizeof(format.bits));
+}
 
 /* Log2 of a block's width and height. */
 static inline unsigned texel_block_shift(struct texel_format format)

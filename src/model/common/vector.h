@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 /* No more aligned than a float, so that any memory may hold them. */
-typedef float float4 __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t int4 __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float float4 __attribute__((vector_size(16), aligned(4)));
+typedef int32_t int4 __attribute__((vector_size(16), aligned(4)));
 
 static inline float4 float4_all(float value)
 {
