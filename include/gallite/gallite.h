@@ -30,6 +30,7 @@ enum gallite_error {
    GALLITE_ERROR_INTERNAL = 8,    /* a fault in gallite */
    GALLITE_ERROR_STAGE = 9,       /* the sources hold no shader of a wanted stage */
    GALLITE_ERROR_WARNING = 10,    /* see GALLITE_OPTION_WARNINGS_AS_ERRORS */
+   GALLITE_ERROR_DEVICE = 11,     /* the kernel or the GPU refused */
 };
 
 struct gallite_source {

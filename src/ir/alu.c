@@ -1,6 +1,6 @@
 #include "ir/alu.h"
 
-#include "util/bits.h"
+#include "ir/alu_helpers.h"
 #include "util/half.h"
 
 #include <float.h>
@@ -50,41 +50,6 @@ uint64_t gir_lane_from_float(double value, unsigned bit_size)
 uint64_t gir_lane_from_int(uint64_t value, unsigned bit_size)
 {
    return value << (64 - bit_size) >> (64 - bit_size);
-}
-
-/* Dividing by 0 is undefined in shaders; it and the one overflow must not trap the host. */
-static int64_t signed_quotient(int64_t a, int64_t b)
-{
-   return b == 0 ? 0 : b == -1 ? (int64_t)(0 - (uint64_t)a) : a / b;
-}
-
-static int64_t signed_remainder(int64_t a, int64_t b)
-{
-   return b == 0 || b == -1 ? 0 : a % b;
-}
-
-static uint32_t reverse_bits(uint32_t word)
-{
-   uint32_t reversed = 0;
-   gir_for_each_bit (bit, word)
-      reversed |= 0x80000000u >> bit;
-   return reversed;
-}
-
-/* -1 if there is none. */
-static int highest_one(uint32_t word)
-{
-   return (int)gir_bit_width(word) - 1;
-}
-
-static uint32_t field_mask(uint32_t offset, uint32_t bits)
-{
-   return (bits < 32 ? gir_mask(bits) : UINT32_MAX) << offset % 32;
-}
-
-static int64_t signed_field(uint32_t word, uint32_t offset, uint32_t bits)
-{
-   return bits ? gir_lane_as_int(word >> offset % 32, GIR_MIN(bits, 32)) : 0;
 }
 
 /* A lane in each of the ways that the rows of GIR_ALU_OPS read and write one. */

@@ -48,7 +48,7 @@ static GIR_ALWAYS_INLINE struct gir_src build(struct gir_builder *b, struct gir_
    instr.flags = (instr.flags & ~GIR_DIVERGENT) | gir_divergence(b->impl, &instr, srcs);
    gir_def def = gir_append_inline(b->shader->arena, b->impl, instr, srcs, words);
 
-   if (b->optimize && (instr.type == GIR_INSTR_ALU || gir_instr_can_cse(&instr))) {
+   if (b->optimize && (instr.type == GIR_INSTR_ALU || gir_instr_can_cse(b->impl, def))) {
       struct gir_instr_set *set = instr.type == GIR_INSTR_CONST ? &b->constants : &b->visible;
       gir_def equal = gir_instr_set_add(set, b->shader->arena, b->impl, def);
       if (equal != def)

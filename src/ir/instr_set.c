@@ -1,6 +1,7 @@
 #include "ir/instr_set.h"
 
 #include "ir/intrinsic.h"
+#include "ir/shader.h"
 #include "ir/src.h"
 
 #define XXH_INLINE_ALL
@@ -49,15 +50,27 @@ static GIR_ALWAYS_INLINE bool keys_equal(struct key a, struct key b)
           memcmp(a.words, b.words, a.words_size) == 0;
 }
 
-bool gir_instr_can_cse(const struct gir_instr *instr)
+/* Nothing writes it through this name, and it has no other. */
+static bool is_constant_memory(unsigned access)
 {
+   unsigned needed = GIR_ACCESS_NON_WRITABLE | GIR_ACCESS_RESTRICT;
+   return (access & (needed | GIR_ACCESS_VOLATILE | GIR_ACCESS_COHERENT)) == needed;
+}
+
+bool gir_instr_can_cse(const struct gir_impl *impl, gir_def def)
+{
+   const struct gir_instr *instr = gir_instr(impl, def);
    switch (instr->type) {
    case GIR_INSTR_CONST:
    case GIR_INSTR_ALU:
    case GIR_INSTR_PHI:
    case GIR_INSTR_DEREF:
    case GIR_INSTR_TEX: return true;
-   case GIR_INSTR_INTRINSIC: return gir_intrinsic_infos[instr->op].properties & GIR_CAN_REORDER;
+   case GIR_INSTR_INTRINSIC: {
+      unsigned properties = gir_intrinsic_infos[instr->op].properties;
+      return properties & GIR_CAN_REORDER ||
+             (properties & GIR_CAN_ELIMINATE && is_constant_memory(gir_access_of(impl, instr)));
+   }
    default: return false;
    }
 }

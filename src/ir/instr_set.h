@@ -11,7 +11,7 @@ struct gir_instr_set {
 };
 
 /* Whether two such instructions with equal keys always give the same value. */
-bool gir_instr_can_cse(const struct gir_instr *instr);
+bool gir_instr_can_cse(const struct gir_impl *impl, gir_def def);
 
 /* Returns an instruction equal to `def`, or else adds `def` and returns it.
  *

@@ -45,13 +45,21 @@ enum gir_atomic_op {
    GIR_ATOMIC_COUNT
 };
 
-/* What a memory barrier orders. These are also the bits of TGSI's MEMBAR. */
+/* What a memory barrier orders, or a pointer may lead to. The first five are the bits of TGSI's
+ * MEMBAR, and a barrier has no other. */
 enum gir_memory {
    GIR_MEMORY_SSBO = 1 << 0,
    GIR_MEMORY_COUNTER = 1 << 1,
    GIR_MEMORY_IMAGE = 1 << 2,
    GIR_MEMORY_SHARED = 1 << 3,
    GIR_MEMORY_WORKGROUP = 1 << 4, /* only as its own workgroup sees it */
+   GIR_MEMORY_PRIVATE = 1 << 5,   /* a temporary */
+   GIR_MEMORY_UNIFORM = 1 << 6,
+
+   /* OpenCL's address spaces. Its "local" is shared memory. */
+   GIR_MEMORY_GLOBAL = GIR_MEMORY_SSBO,
+   GIR_MEMORY_CONSTANT = GIR_MEMORY_SSBO | GIR_MEMORY_UNIFORM,
+   GIR_MEMORY_GENERIC = GIR_MEMORY_SSBO | GIR_MEMORY_SHARED | GIR_MEMORY_PRIVATE,
 };
 
 enum gir_intrinsic_property {
@@ -133,11 +141,25 @@ static inline unsigned gir_stored_src(enum gir_intrinsic op)
 }
 
 /* The intrinsic must have this index. */
+static inline uint32_t *gir_index_word(const struct gir_impl *impl, const struct gir_instr *instr,
+                                       enum gir_index index)
+{
+   unsigned before = gir_intrinsic_infos[instr->op].indices & gir_mask(index);
+   return &gir_words(impl, instr)[gir_count_bits(before)];
+}
+
 static inline uint32_t gir_index(const struct gir_impl *impl, const struct gir_instr *instr,
                                  enum gir_index index)
 {
-   unsigned before = gir_intrinsic_infos[instr->op].indices & gir_mask(index);
-   return gir_words(impl, instr)[gir_count_bits(before)];
+   return *gir_index_word(impl, instr, index);
+}
+
+/* The enum gir_access of an intrinsic on a buffer, an image or a pointer. 0 for any other. */
+static inline unsigned gir_access_of(const struct gir_impl *impl, const struct gir_instr *instr)
+{
+   return instr->op >= GIR_FIRST_MODERN_INTRINSIC && gir_has_index(instr->op, GIR_INDEX_access)
+             ? gir_index(impl, instr, GIR_INDEX_access)
+             : 0;
 }
 
 /* Returns the number of words. */

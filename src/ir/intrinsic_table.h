@@ -113,5 +113,15 @@
    OP(image_atomic,             '1', "n11o",  GIR_ATOMIC,     GIR_IMAGE_AT(I) | I(atomic_op)) \
    OP(image_atomic_swap,        '1', "n111o", GIR_ATOMIC,     GIR_IMAGE_AT(I)) \
    OP(image_size,               '3', "o",     GIR_PURE,       GIR_IMAGE_AT(I)) /* and then the layers */ \
-   OP(image_samples,            '1', "o",     GIR_PURE,       GIR_IMAGE_AT(I))
+   OP(image_samples,            '1', "o",     GIR_PURE,       GIR_IMAGE_AT(I)) \
+   /* A kernel's pointers are integers of 32 or 64 bits, which count bytes from one of these three. \
+    * A variable that has an address is an array of words, or of slots if it is a uniform. */ \
+   OP(deref_address,            '?', "?",     GIR_PURE,       0) /* the variable */ \
+   OP(ssbo_address,             '?', "",      GIR_PURE,       I(base)) \
+   OP(shared_address,           '?', "",      GIR_PURE,       0) \
+   /* These take any shape but booleans. An address outside the kinds of `memory` is undefined. */ \
+   OP(load_memory,              '?', "o",     GIR_READ,       I(access) | I(memory)) \
+   OP(store_memory,             '-', "?o",    GIR_EFFECT,     I(access) | I(memory)) /* value, address */ \
+   OP(memory_atomic,            '1', "o1",    GIR_ATOMIC,     I(access) | I(memory) | I(atomic_op)) \
+   OP(memory_atomic_swap,       '1', "o11",   GIR_ATOMIC,     I(access) | I(memory))
 /* clang-format on */

@@ -3,6 +3,7 @@
 #include "ir/live.h"
 
 #include "ir/intrinsic.h"
+#include "ir/shader.h"
 #include "ir/src.h"
 
 struct sweep {
@@ -14,11 +15,12 @@ struct sweep {
    GIR_ARRAY(gir_def) revisit;
 };
 
-static inline bool has_effect(const struct gir_instr *instr)
+static inline bool has_effect(const struct gir_impl *impl, const struct gir_instr *instr)
 {
    switch (instr->type) {
    case GIR_INSTR_INTRINSIC:
-      return !(gir_intrinsic_infos[instr->op].properties & GIR_CAN_ELIMINATE);
+      return !(gir_intrinsic_infos[instr->op].properties & GIR_CAN_ELIMINATE) ||
+             gir_access_of(impl, instr) & GIR_ACCESS_VOLATILE;
    case GIR_INSTR_CF: return instr->op == GIR_CF_LOOP;
    case GIR_INSTR_CALL:
    case GIR_INSTR_JUMP: return true;
@@ -78,7 +80,7 @@ uint16_t *gir_find_live_lanes(struct gir_arena *arena, const struct gir_impl *im
 
    gir_for_each_def_reverse (def, impl) {
       sweep.position = def;
-      sweep.live[def] |= has_effect(gir_instr(impl, def));
+      sweep.live[def] |= has_effect(impl, gir_instr(impl, def));
       if (sweep.live[def])
          visit(&sweep, def);
       while (sweep.revisit.count)

@@ -42,6 +42,8 @@ enum gir_tex_flag {
    GIR_TEX_SAMPLER_NON_UNIFORM = 1 << 3,
    GIR_TEX_INT = 1 << 4, /* texels are floats without one of these two */
    GIR_TEX_UINT = 1 << 5,
+   GIR_TEX_STATE =
+      1 << 6, /* only of a type: a sampler for other units' textures, with none itself */
 
    GIR_TEX_INTEGER = GIR_TEX_INT | GIR_TEX_UINT,
    GIR_TEX_TYPE_FLAGS = GIR_TEX_ARRAY | GIR_TEX_SHADOW | GIR_TEX_INTEGER,
@@ -58,7 +60,7 @@ enum gir_tex_flag {
    SRC(offset) /* in texels */                                                \
    SRC(ms_index)                                                              \
    SRC(texture_deref)  /* stands for `texture` until variables are lowered */ \
-   SRC(texture_offset) /* added to `texture` and `sampler`; below `range` */
+   SRC(texture_offset) /* added to `texture` and `sampler`, or a lane for each; below `range` */
 
 enum gir_tex_src {
 #define AS_ENUM(name) GIR_TEX_SRC_##name,

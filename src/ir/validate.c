@@ -83,8 +83,9 @@ static bool check_type(const struct gir_validator *v, struct type_facts *facts)
    case GIR_TYPE_SAMPLER:
    case GIR_TYPE_IMAGE:
       return GIR_RULE(v,
-                      type->dim < GIR_DIM_COUNT && gir_are_tex_flags(type->tex_flags) &&
-                         !(type->tex_flags & ~GIR_TEX_TYPE_FLAGS),
+                      type->dim < GIR_DIM_COUNT &&
+                         gir_are_tex_flags(type->tex_flags & ~GIR_TEX_STATE) &&
+                         !(type->tex_flags & ~(GIR_TEX_TYPE_FLAGS | GIR_TEX_STATE)),
                       "there is no such sampler or image type") &&
              GIR_RULE(v, !type->num_slots && type->num_samplers == (type->kind == GIR_TYPE_SAMPLER),
                       "a sampler takes one unit, and an image none");

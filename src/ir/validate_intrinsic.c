@@ -86,6 +86,36 @@ static bool check_image_coordinate(const struct gir_validator *v, struct gir_ind
                  gir_image_coord_components(indices.image_dim, indices.image_array), 32);
 }
 
+static bool gives_address(const struct gir_validator *v)
+{
+   return result_is(v, 1, v->instr->bit_size == 32 ? 32 : 64);
+}
+
+static bool check_deref_address(const struct gir_validator *v)
+{
+   if (!is_deref(v, 0) || !gives_address(v))
+      return false;
+
+   enum gir_mode mode = deref_word(v, 0, GIR_DEREF_WORD_MODE);
+   const struct gir_type *type = pointee(v, 0);
+   const struct gir_type *part =
+      type->kind == GIR_TYPE_ARRAY ? gir_type(v->shader, type->element) : type;
+   return GIR_RULE(v,
+                   def_of(v, 0)->op == GIR_DEREF_VAR && mode != GIR_MODE_INPUT &&
+                      mode != GIR_MODE_OUTPUT && part != type && part->kind == GIR_TYPE_VECTOR &&
+                      part->bit_size == 32 && part->length == (mode == GIR_MODE_UNIFORM ? 4 : 1),
+                   "only a temporary array of words, or a uniform one of slots, has an address");
+}
+
+static bool check_memory_access(const struct gir_validator *v)
+{
+   bool stores = !v->instr->num_components;
+   struct gir_src value =
+      stores ? src_of(v, 0) : gir_undef(v->instr->num_components, v->instr->bit_size);
+   return GIR_RULE(v, value.bit_size > 1, "memory holds no booleans") && is_offset(v, stores) &&
+          (!stores || is_value(v, 0, value.num_components, value.bit_size));
+}
+
 static bool check_operands(const struct gir_validator *v, struct gir_indices indices)
 {
    const struct gir_function *function = v->impl->function;
@@ -109,6 +139,11 @@ static bool check_operands(const struct gir_validator *v, struct gir_indices ind
              gir_within_limit(v, "elements of a register", indices.num_array_elems,
                               GIR_MAX_SLOTS) &&
              check_signature(v);
+   case GIR_INTRINSIC_deref_address: return check_deref_address(v);
+   case GIR_INTRINSIC_ssbo_address:
+   case GIR_INTRINSIC_shared_address: return gives_address(v);
+   case GIR_INTRINSIC_load_memory:
+   case GIR_INTRINSIC_store_memory: return check_memory_access(v);
    case GIR_INTRINSIC_load_reg:
    case GIR_INTRINSIC_store_reg: return check_register_access(v, indices.base, false);
    case GIR_INTRINSIC_load_reg_indirect:
@@ -121,6 +156,8 @@ static bool check_operands(const struct gir_validator *v, struct gir_indices ind
 
 static bool check_indices(const struct gir_validator *v, struct gir_indices indices)
 {
+   unsigned last_memory =
+      v->instr->op == GIR_INTRINSIC_memory_barrier ? GIR_MEMORY_WORKGROUP : GIR_MEMORY_UNIFORM;
    return GIR_RULE(v, indices.access < 2 * GIR_ACCESS_NON_UNIFORM, "there is no such access") &&
           GIR_RULE(v, indices.convert <= GIR_CONVERT_UINT_TO_FLOAT,
                    "there is no such conversion") &&
@@ -130,7 +167,7 @@ static bool check_indices(const struct gir_validator *v, struct gir_indices indi
                       indices.format < GIR_FORMAT_COUNT,
                    "there is no such image dimension or format") &&
           GIR_RULE(v, indices.stream < GIR_MAX_STREAMS, "there is no such stream") &&
-          GIR_RULE(v, indices.memory < 2 * GIR_MEMORY_WORKGROUP, "there is no such memory") &&
+          GIR_RULE(v, indices.memory < 2 * last_memory, "there is no such memory") &&
           GIR_RULE(v, indices.range || !gir_has_index(v->instr->op, GIR_INDEX_range),
                    "the range is empty") &&
           gir_within_limit(v, "bindings", indices.binding + 1ull, GIR_MAX_SLOTS) &&

@@ -16,7 +16,8 @@ static bool check_tex_src(const struct gir_validator *v, const struct gir_tex *t
    case GIR_TEX_SRC_texture_offset:
       return GIR_RULE(v, tex->range && !gir_tex_has(tex, GIR_TEX_SRC_texture_deref),
                       "`texture_offset` needs a range, and no `texture_deref`") &&
-             is_offset(v, index);
+             (tex->srcs[kind].num_components == 2 ? is_value(v, index, 2, 32)
+                                                  : is_offset(v, index));
    default: return is_value(v, index, 1, size);
    }
 }

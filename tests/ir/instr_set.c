@@ -21,8 +21,8 @@ static const struct gir_instr *survivor(struct fixture *f, const char *first, co
    struct gir_instr_set set = { 0 };
    gir_def def = impl->instrs.count - 2;
    assert_int_equal(gir_instr_set_add(&set, &f->arena, impl, def), def);
-   bool found = gir_instr_can_cse(gir_instr(impl, def + 1)) &&
-                gir_instr_set_add(&set, &f->arena, impl, def + 1) == def;
+   bool found =
+      gir_instr_can_cse(impl, def + 1) && gir_instr_set_add(&set, &f->arena, impl, def + 1) == def;
    return found ? gir_instr(impl, def) : NULL;
 }
 

@@ -1,4 +1,5 @@
 /* The intrinsics on uniform and storage buffers, shared memory and counters. */
+#include "ir/bytes.h"
 #include "ir/interp/step.h"
 
 enum { WORD_BYTES = 4, SLOT_WORDS = 4 };
@@ -88,18 +89,11 @@ static void store_lanes(const struct gir_step *a, struct place to, const struct 
 static void exchange(const struct gir_step *a, struct place at, unsigned first,
                      struct gir_value *old)
 {
-   static const uint8_t ops[GIR_ATOMIC_COUNT] = {
-      [GIR_ATOMIC_IADD] = GIR_OP_iadd, [GIR_ATOMIC_FADD] = GIR_OP_fadd,
-      [GIR_ATOMIC_XCHG] = GIR_OP_mov,  [GIR_ATOMIC_IAND] = GIR_OP_iand,
-      [GIR_ATOMIC_IOR] = GIR_OP_ior,   [GIR_ATOMIC_IXOR] = GIR_OP_ixor,
-      [GIR_ATOMIC_UMIN] = GIR_OP_umin, [GIR_ATOMIC_UMAX] = GIR_OP_umax,
-      [GIR_ATOMIC_IMIN] = GIR_OP_imin, [GIR_ATOMIC_IMAX] = GIR_OP_imax,
-   };
    uint64_t data;
    load(a, at, old);
    struct gir_value next = { .undefined = !read_scalar(a, first, &data) };
    if (gir_has_index(a->instr->op, GIR_INDEX_atomic_op)) {
-      gir_eval_alu(ops[a->indices.atomic_op], 1,
+      gir_eval_alu(gir_atomic_alu_op(a->indices.atomic_op), 1,
                    (struct gir_operand[]){ { &data, 32 }, { old->lanes, 32 } }, 32, next.lanes);
       next.undefined |= a->indices.atomic_op != GIR_ATOMIC_XCHG && old->undefined;
    } else {

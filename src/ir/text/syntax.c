@@ -26,12 +26,13 @@ WORDS(convert, "a conversion", "none", "int_to_float", "uint_to_float");
 WORDS(sampling, "a place in the pixel", "center", "centroid", "sample");
 WORDS(atomic_op, "an atomic operation", "iadd", "fadd", "xchg", "iand", "ior", "ixor", "umin",
       "umax", "imin", "imax");
-WORDS(memory, "a kind of memory", "ssbo", "counter", "image", "shared", "workgroup");
+WORDS(memory, "a kind of memory", "ssbo", "counter", "image", "shared", "workgroup", "private",
+      "uniform");
 WORDS(format, "a format", GIR_FORMATS(AS_FORMAT_NAME));
 WORDS(instr_flag, "a flag", "divergent", "exact", "nsw", "nuw");
 WORDS(dim, "a dimension", "1d", "2d", "3d", "cube", "rect", "buffer", "ms");
 WORDS(tex_flag, "a texture flag", "array", "shadow", "texture_non_uniform", "sampler_non_uniform",
-      "int", "uint");
+      "int", "uint", "state");
 WORDS(tex_src, "a texture source", GIR_TEX_SRCS(AS_NAME));
 
 _Static_assert(GIR_COUNT_OF(mode_names) == GIR_MODE_COUNT &&
@@ -114,6 +115,7 @@ static struct gir_src intrinsic_shape(const struct gir_shader *shader,
    switch (shape) {
    case GIR_SHAPE_NONE: return GIR_NO_SRC;
    case GIR_SHAPE_BOOL: return gir_undef(1, 1);
+   case GIR_SHAPE_OWN:
    case GIR_SHAPE_WORDS: return gir_undef(1, 32);
    default: return gir_undef(gir_shape_words(shape), 32);
    }
