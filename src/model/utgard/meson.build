@@ -1,4 +1,4 @@
-library_sources += files(
+utgard_model_sources = files(
   'alu.c',
   'arith.c',
   'memory.c',
@@ -6,3 +6,4 @@ library_sources += files(
   'proven.c',
   'traffic.c',
 )
+library_sources += utgard_model_sources
