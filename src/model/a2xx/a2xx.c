@@ -1,20 +1,10 @@
-/* Loads a program, and steps a group through its control flow. */
+/* Loads a program, and steps a wave through its control flow. */
 #include "model/a2xx/machine.h"
 #include "model/a2xx/proven.h"
 
+#include <assert.h>
+
 #define ENDED UINT32_MAX
-
-/* Only a clause says which of the two a slot is. */
-struct step {
-   struct a2xx_alu alu;
-   struct a2xx_fetch fetch;
-};
-
-struct a2xx_model {
-   struct a2xx_shader shader;
-   struct a2xx_program program;
-   struct step *steps; /* by slot */
-};
 
 static bool inputs_fit(const struct a2xx_shader *shader, struct gir_diag *diag)
 {
@@ -42,10 +32,11 @@ const struct a2xx_model *a2xx_model_create(const struct a2xx_shader *shader,
       return NULL;
 
    model->shader = *shader;
-   model->steps = GIR_NEW_UNSET(arena, struct step, program->slot_count);
+   model->steps = GIR_NEW_UNSET(arena, struct a2xx_step, program->slot_count);
    for (uint32_t slot = program->first_slot; slot < program->slot_count; slot++) {
       const uint32_t *words = a2xx_slot_words(program, slot);
-      model->steps[slot] = (struct step){ a2xx_decode_alu(words), a2xx_decode_fetch(words) };
+      model->steps[slot] = (struct a2xx_step){ a2xx_decode_fetch(words), a2xx_decode_alu(words) };
+      a2xx_list_operands(&model->steps[slot]);
    }
    return model;
 }
@@ -53,34 +44,31 @@ const struct a2xx_model *a2xx_model_create(const struct a2xx_shader *shader,
 static void wait_for_fetches(struct a2xx_machine *m)
 {
    m->outstanding = (struct a2xx_outstanding){ 0 };
-   gir_for_each_bit (t, m->present)
-      m->threads[t].memory_address = A2XX_POISON;
+   a2xx_poison_vector(&m->memory_address);
 }
 
 static void run_clause(const struct a2xx_model *model, struct a2xx_machine *m,
                        const struct a2xx_cf *clause)
 {
-   for (unsigned i = 0; i < clause->count && !m->group->fault; i++) {
+   for (unsigned i = 0; i < clause->count && !m->wave->fault; i++) {
       unsigned sequence = a2xx_sequence_of(clause, i);
       if (sequence & A2XX_SEQUENCE_SERIALIZE)
          wait_for_fetches(m);
-      if (sequence & A2XX_SEQUENCE_SERIALIZE || i == 0) {
-         gir_for_each_bit (t, m->present)
-            m->threads[t].previous.defined = false;
-      }
+      if (sequence & A2XX_SEQUENCE_SERIALIZE || i == 0)
+         m->previous.poison = A2XX_ALL_THREADS;
 
-      const struct step *step = &model->steps[clause->address + i];
+      const struct a2xx_step *step = &model->steps[clause->address + i];
       m->place = a2xx_slot_place(&model->program, clause->address + i);
-      m->group->executed++;
+      m->wave->executed++;
       if (sequence & A2XX_SEQUENCE_FETCH)
          a2xx_run_fetch(m, &step->fetch);
       else
-         a2xx_run_alu(m, &step->alu);
+         a2xx_run_alu(m, step);
    }
 }
 
 /* The threads that pass the test. */
-static unsigned vote(struct a2xx_machine *m, const struct a2xx_cf *cf, enum a2xx_test test)
+static a2xx_threads vote(struct a2xx_machine *m, const struct a2xx_cf *cf, enum a2xx_test test)
 {
    if (test == A2XX_TEST_NOTHING)
       return m->present;
@@ -96,11 +84,11 @@ static unsigned vote(struct a2xx_machine *m, const struct a2xx_cf *cf, enum a2xx
 
 static bool is_taken(struct a2xx_machine *m, const struct a2xx_cf *jump)
 {
-   unsigned threads = vote(m, jump, a2xx_jump_test(jump));
+   a2xx_threads threads = vote(m, jump, a2xx_jump_test(jump));
    if (!threads || threads == m->present)
       return threads;
 
-   m->group->diverged = true;
+   m->wave->diverged = true;
    if (m->draw->jump_rule == A2XX_JUMPS_MUST_AGREE)
       a2xx_fault(m, A2XX_FAULT_DIVERGENCE, "the threads disagree at this jump");
    return m->draw->jump_rule == A2XX_JUMP_IF_ANY;
@@ -174,49 +162,70 @@ static uint32_t run_cf(const struct a2xx_model *model, struct a2xx_machine *m, u
    }
 }
 
-static void start_thread(const struct a2xx_shader *shader, struct a2xx_thread *thread,
-                         struct a2xx_invocation *invocation)
+static bool is_input(const struct a2xx_shader *shader, unsigned reg, unsigned lane)
 {
-   thread->invocation = invocation;
-   thread->memory_address = invocation->position = invocation->point_size = A2XX_POISON;
-   invocation->killed = false;
-   for (unsigned i = 0; i < A2XX_PARAMETER_COUNT; i++)
-      invocation->outputs[i] = A2XX_POISON;
-   for (unsigned reg = 0; reg < A2XX_REG_COUNT; reg++)
-      thread->regs[reg] = A2XX_POISON;
-
-   if (shader->stage == A2XX_STAGE_PIXEL) {
-      memcpy(thread->regs, invocation->inputs, shader->input_count * sizeof(*thread->regs));
-      return;
-   }
-   a2xx_write(&thread->regs[0], &(struct a2xx_value){ { invocation->vertex_index } }, 1);
-   if (shader->counts_vertices)
-      a2xx_write(&thread->regs[A2XX_VERTEX_COUNT_REG],
-                 &(struct a2xx_value){ { invocation->vertex_count } }, 1);
+   if (shader->stage == A2XX_STAGE_PIXEL)
+      return reg < shader->input_count;
+   return lane == 0 && (reg == 0 || (reg == A2XX_VERTEX_COUNT_REG && shader->counts_vertices));
 }
 
-bool a2xx_model_run(const struct a2xx_model *model, const struct a2xx_draw *draw,
-                    struct a2xx_group *group, struct gir_diag *diag)
+/* Poison gets a value too, so that nothing depends on the wave that ran before. */
+static void start_registers(const struct a2xx_machine *m)
 {
-   struct a2xx_machine m = { &model->shader, draw, group, diag };
-   bool pixels = model->shader.stage == A2XX_STAGE_PIXEL;
-   m.present = gir_mask(pixels ? A2XX_THREADS : GIR_MIN(group->vertex_count, A2XX_THREADS));
-   gir_for_each_bit (t, m.present)
-      start_thread(&model->shader, &m.threads[t], &group->invocations[t]);
-   group->fault = A2XX_FAULT_NONE;
-   group->executed = 0;
-   group->diverged = group->missed_a_neighbour = false;
+   for (unsigned reg = 0; reg < m->shader->register_count; reg++) {
+      for (unsigned i = 0; i < 4; i++) {
+         struct a2xx_lane *lane = &m->wave->regs[reg].lanes[i];
+         if (is_input(m->shader, reg, i)) {
+            for (unsigned q = 0; q < m->quads; q++)
+               lane->quads[q] = a2xx_flush(lane->quads[q]);
+         } else {
+            memset(lane->quads, 0, sizeof(lane->quads));
+            lane->poison = A2XX_ALL_THREADS;
+         }
+      }
+   }
+}
+
+static void start_outputs(struct a2xx_wave *wave)
+{
+   for (unsigned i = 0; i < A2XX_PARAMETER_COUNT; i++)
+      a2xx_poison_vector(&wave->outputs[i]);
+   a2xx_poison_vector(&wave->position);
+   a2xx_poison_vector(&wave->point_size);
+   wave->killed = 0;
+   wave->fault = A2XX_FAULT_NONE;
+   wave->executed = 0;
+   wave->diverged = wave->missed_a_neighbour = false;
+}
+
+bool a2xx_model_run_wave(const struct a2xx_model *model, const struct a2xx_draw *draw,
+                         struct a2xx_wave *wave, struct gir_diag *diag)
+{
+   assert(wave->thread_count <= A2XX_WAVE_THREADS);
+   struct a2xx_machine m = {
+      &model->shader,
+      draw,
+      wave,
+      diag,
+      .quads = (wave->thread_count + A2XX_THREADS - 1) / A2XX_THREADS,
+      .present = wave->thread_count ? A2XX_ALL_THREADS >> (64 - wave->thread_count) : 0,
+      .no_predicate = A2XX_ALL_THREADS,
+      .address.poison = A2XX_ALL_THREADS,
+   };
+   a2xx_poison_vector(&m.memory_address);
+   start_registers(&m);
+   start_outputs(wave);
 
    uint32_t limit = draw->step_limit ? draw->step_limit : A2XX_DEFAULT_STEP_LIMIT;
    uint32_t index = m.present ? 0 : ENDED;
-   for (uint64_t cf_steps = 0; index != ENDED && !group->fault; cf_steps++) {
+   for (uint64_t cf_steps = 0; index != ENDED && !wave->fault; cf_steps++) {
       m.place = a2xx_cf_place(&model->program, index);
       if (index >= model->program.cf_count)
          a2xx_fault(&m, A2XX_FAULT_RANGE, "control runs past its last instruction");
-      else if (cf_steps + group->executed >= limit)
+      else if (cf_steps + wave->executed >= limit)
          a2xx_fault(&m, A2XX_FAULT_STEP_LIMIT, "still running after %u instructions", limit);
       else
          index = run_cf(model, &m, index);
    }
-   return !group->fault;
+   return !wave->fault;
 }

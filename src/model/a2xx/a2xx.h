@@ -1,4 +1,4 @@
-/* Runs Adreno 2xx programs, on a 2x2 quad of pixels or on up to four vertices in lockstep.
+/* Runs Adreno 2xx programs, on a wave of up to 64 pixels or vertices in lockstep.
  *
  * Only proven code is loaded (proven.h). Whatever the hardware does not fill starts as poison, and
  * so is any result that the sources leave open. Poison spreads through arithmetic to the exports,
@@ -6,9 +6,8 @@
 #pragma once
 
 #include "freedreno_a2xx/isa/program.h"
+#include "model/a2xx/lane.h"
 
-/* Pixel t is at column t & 1 and row t >> 1, where row 0 comes first in memory. */
-#define A2XX_THREADS 4
 #define A2XX_DEFAULT_STEP_LIMIT (1u << 20)
 
 struct a2xx_value {
@@ -28,6 +27,7 @@ struct a2xx_shader {
    unsigned features;    /* enum a2xx_feature: those that it may rely on */
 };
 
+/* One quad's. */
 struct a2xx_lookup {
    const struct a2xx_fetch *fetch;
    unsigned threads; /* those that sample; the others' coordinates count only for gradients */
@@ -65,18 +65,6 @@ struct a2xx_draw {
    uint32_t step_limit; /* instructions, control flow included; 0 for the default */
 };
 
-/* A vertex or a pixel. */
-struct a2xx_invocation {
-   /* In. */
-   float vertex_index, vertex_count;
-   struct a2xx_value inputs[A2XX_PARAMETER_COUNT + 1];
-
-   /* Out. A lane that was not exported is poison. */
-   struct a2xx_value outputs[A2XX_PARAMETER_COUNT]; /* the parameters, or the colour */
-   struct a2xx_value position, point_size;
-   bool killed; /* it still runs to the end */
-};
-
 enum a2xx_fault {
    A2XX_FAULT_NONE,
    A2XX_FAULT_POISON,
@@ -86,21 +74,53 @@ enum a2xx_fault {
    A2XX_FAULT_STEP_LIMIT,
 };
 
-struct a2xx_group {
-   struct a2xx_invocation invocations[A2XX_THREADS];
-   unsigned vertex_count; /* vertex stage: how many of those there are */
+struct a2xx_wave {
+   /* In: how many threads, and the values of a pixel's inputs or of lane x of a vertex's r0 and r2,
+    * in whole quads. All else is set to poison first. */
+   unsigned thread_count;
+   struct a2xx_vector regs[A2XX_REG_COUNT];
 
-   /* Out. */
+   /* Out. A lane that was not exported is poison. */
+   struct a2xx_vector outputs[A2XX_PARAMETER_COUNT]; /* the parameters, or the colour */
+   struct a2xx_vector position, point_size;
+   a2xx_threads killed; /* they still run to the end */
    enum a2xx_fault fault;
    uint32_t executed;       /* ALU and fetch instructions */
    bool diverged;           /* so the jump rule mattered */
-   bool missed_a_neighbour; /* a gradient was taken while part of the quad was switched off */
+   bool missed_a_neighbour; /* a gradient was taken while part of a quad was switched off */
 };
 
 /* Decodes and checks the code; NULL if it is refused. */
 const struct a2xx_model *a2xx_model_create(const struct a2xx_shader *shader,
                                            struct gir_arena *arena, struct gir_diag *diag);
 
-/* Stops at the first fault, and reports it with its word. */
+/* Stops at the first fault, and reports it with its word. Host threads may share a model. */
+bool a2xx_model_run_wave(const struct a2xx_model *model, const struct a2xx_draw *draw,
+                         struct a2xx_wave *wave, struct gir_diag *diag);
+
+/* The same for one quad, or up to four vertices, laid out by thread. */
+
+/* A vertex or a pixel. */
+struct a2xx_invocation {
+   /* In. */
+   float vertex_index, vertex_count;
+   struct a2xx_value inputs[A2XX_PARAMETER_COUNT + 1];
+
+   /* Out. */
+   struct a2xx_value outputs[A2XX_PARAMETER_COUNT];
+   struct a2xx_value position, point_size;
+   bool killed;
+};
+
+struct a2xx_group {
+   struct a2xx_invocation invocations[A2XX_THREADS];
+   unsigned vertex_count; /* vertex stage: how many of those there are */
+
+   /* Out. */
+   enum a2xx_fault fault;
+   uint32_t executed;
+   bool diverged, missed_a_neighbour;
+};
+
 bool a2xx_model_run(const struct a2xx_model *model, const struct a2xx_draw *draw,
                     struct a2xx_group *group, struct gir_diag *diag);

@@ -6,24 +6,30 @@
 
 #include "model/a2xx/a2xx.h"
 
-struct a2xx_scalar {
-   float value;
-   bool defined;
-};
-
+/* Lanes that share a value point to the same place, in `storage`. */
 struct a2xx_result {
-   struct a2xx_value value;
-   struct a2xx_scalar effect; /* the new predicate or a0, or whether to kill */
+   const struct a2xx_lane *lanes[4];
+   /* The new a0; or whether to kill; or, where this is 0, that the predicate is set. */
+   const struct a2xx_lane *effect;
+   struct a2xx_lane storage[5];
 };
 
 /* The lanes of operand `index` that the result's `mask` and the effect depend on. */
 unsigned a2xx_vector_operand_lanes(enum a2xx_vector_op op, unsigned index, unsigned mask);
 unsigned a2xx_scalar_operand_lanes(enum a2xx_scalar_op op);
 
-/* Gives only the lanes in `mask`. */
-struct a2xx_result a2xx_compute_vector(enum a2xx_vector_op op, unsigned mask,
-                                       const struct a2xx_value operands[3]);
+/* Gives only the lanes in `mask`. `operands` has four lanes of each source, and only those that are
+ * depended on need be set. None may hold a subnormal. */
+void a2xx_compute_vector(enum a2xx_vector_op op, unsigned mask, unsigned quads,
+                         const struct a2xx_lane *const operands[12], struct a2xx_result *result);
 
 /* `a` is lane w of the operand, and `b` lane x. */
-struct a2xx_result a2xx_compute_scalar(enum a2xx_scalar_op op, const struct a2xx_value *operand,
-                                       struct a2xx_scalar previous);
+void a2xx_compute_scalar(enum a2xx_scalar_op op, unsigned quads, const struct a2xx_lane *a,
+                         const struct a2xx_lane *b, const struct a2xx_lane *previous,
+                         struct a2xx_result *result);
+
+static inline float4 a2xx_flush(float4 value)
+{
+   int4 bits = (int4)value, subnormal = (bits & 0x7f800000) == 0;
+   return (float4)(bits & ~(subnormal & INT32_MAX));
+}

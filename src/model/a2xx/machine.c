@@ -3,9 +3,9 @@
 
 void a2xx_fault(struct a2xx_machine *m, enum a2xx_fault fault, const char *format, ...)
 {
-   if (m->group->fault)
+   if (m->wave->fault)
       return;
-   m->group->fault = fault;
+   m->wave->fault = fault;
 
    va_list args;
    va_start(args, format);
@@ -13,16 +13,11 @@ void a2xx_fault(struct a2xx_machine *m, enum a2xx_fault fault, const char *forma
    va_end(args);
 }
 
-unsigned a2xx_threads_where(struct a2xx_machine *m, bool value)
+a2xx_threads a2xx_threads_where(struct a2xx_machine *m, bool value)
 {
-   unsigned threads = 0;
-   gir_for_each_bit (t, m->present) {
-      const struct a2xx_thread *thread = &m->threads[t];
-      if (!thread->predicate.defined)
-         a2xx_fault(m, A2XX_FAULT_POISON, "the predicate is undefined");
-      threads |= (unsigned)((thread->predicate.value != 0) == value) << t;
-   }
-   return threads;
+   if (m->no_predicate & m->present)
+      a2xx_fault(m, A2XX_FAULT_POISON, "the predicate is undefined");
+   return (value ? m->predicate : ~m->predicate) & m->present;
 }
 
 int a2xx_loop_index(struct a2xx_machine *m)

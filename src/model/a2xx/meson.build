@@ -3,6 +3,7 @@ a2xx_model_sources = files(
   'alu.c',
   'arith.c',
   'fetch.c',
+  'group.c',
   'machine.c',
   'proven.c',
   'proven_slot.c',

@@ -19,6 +19,11 @@ static inline float4 float4_select(int4 condition, float4 yes, float4 no)
    return (float4)((condition & (int4)yes) | (~condition & (int4)no));
 }
 
+static inline float4 float4_abs(float4 value)
+{
+   return (float4)((int4)value & INT32_MAX);
+}
+
 /* These two give `b` if either is NaN. */
 static inline float4 float4_min(float4 a, float4 b)
 {
