@@ -4,5 +4,6 @@ library_sources += files(
   'fetch.c',
   'kernels.c',
   'run.c',
+  'sample.c',
   'translate.c',
 )
