@@ -11,8 +11,8 @@ static struct a2xx_bytes vertex_buffer(void *data, unsigned slot, unsigned buffe
 {
    struct check_a2xx_run *run = data;
    const struct gir_invocation *vertices = run->draw->scene->run.invocations;
-   uint32_t attribute = (slot - CHECK_FIRST_BUFFER_SLOT) * A2XX_BUFFERS_PER_SLOT + buffer;
-   if (slot < CHECK_FIRST_BUFFER_SLOT || attribute >= vertices->inputs.count)
+   uint32_t attribute = (slot - A2XX_FIRST_BUFFER_SLOT) * A2XX_BUFFERS_PER_SLOT + buffer;
+   if (slot < A2XX_FIRST_BUFFER_SLOT || attribute >= vertices->inputs.count)
       return (struct a2xx_bytes){ 0 };
 
    for (unsigned t = 0; t < A2XX_THREADS; t++)

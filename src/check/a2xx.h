@@ -5,9 +5,6 @@
 #include "freedreno_a2xx/compiler/compile.h"
 #include "model/a2xx/a2xx.h"
 
-/* The fetch constants, as a2xx_compile() uses them. */
-enum { CHECK_FIRST_VERTEX_TEXTURE = 16, CHECK_FIRST_BUFFER_SLOT = 20 };
-
 /* The entries of the constant store that a driver keeps for the binning variant. */
 enum {
    CHECK_FIRST_DESCRIPTOR = 3,

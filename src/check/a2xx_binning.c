@@ -44,12 +44,13 @@ static bool has_right_address(const struct check_a2xx_run *run, unsigned buffer,
    return right;
 }
 
-/* A vertex that is not in front of the eye has no place in the window. */
+/* A vertex beside the eye has no place in the window. */
 static bool has_right_value(const struct check_a2xx_run *run, unsigned buffer,
                             const struct a2xx_invocation *vertex, const struct check_bin *bin)
 {
    const float *position = vertex->position.lanes;
-   if (vertex->position.poison || !(position[3] > 0x1p-100f && position[3] < 0x1p100f))
+   if (vertex->position.poison ||
+       !(fabsf(position[3]) > 0x1p-100f && fabsf(position[3]) < 0x1p100f))
       return true;
 
    const float(*slots)[4] = run->driver_slots, (*own)[4] = &slots[A2XX_DRIVER_BINS + 2 * buffer];
@@ -57,6 +58,8 @@ static bool has_right_value(const struct check_a2xx_run *run, unsigned buffer,
       float scaled = position[lane] / position[3] * slots[A2XX_DRIVER_VIEWPORT_SCALE][lane];
       float expected =
          (scaled + slots[A2XX_DRIVER_VIEWPORT_OFFSET][lane]) * own[1][lane] + own[0][lane];
+      if (position[3] < 0)
+         expected = 2 * A2XX_BIN_MIDDLE - expected;
       if (fabsf(scaled) < 0x1p100f &&
           (bin->value.poison >> lane & 1 ||
            !(fabsf(bin->value.lanes[lane] - expected) <= TOLERANCE * (4 + fabsf(scaled)))))

@@ -5,7 +5,7 @@
 static bool is_listed(const struct a2xx_binary *code, uint32_t slot, const struct a2xx_fetch *fetch)
 {
    uint32_t attribute =
-      (fetch->slot - CHECK_FIRST_BUFFER_SLOT) * A2XX_BUFFERS_PER_SLOT + fetch->vertex.buffer;
+      (fetch->slot - A2XX_FIRST_BUFFER_SLOT) * A2XX_BUFFERS_PER_SLOT + fetch->vertex.buffer;
    for (uint32_t i = 0; i < code->num_attribute_fetches; i++) {
       if (code->attribute_fetches[i].slot == slot)
          return code->attribute_fetches[i].attribute == attribute;

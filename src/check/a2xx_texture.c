@@ -17,7 +17,7 @@ unsigned check_sample_a2xx(void *run, const struct a2xx_lookup *lookup,
    const struct check_draw *draw = ((const struct check_a2xx_run *)run)->draw;
    const struct check_profile *profile = draw->profile;
    const struct a2xx_texture_fields *fields = &lookup->fetch->texture;
-   uint32_t unit = lookup->fetch->slot - (profile->has_pixels ? 0 : CHECK_FIRST_VERTEX_TEXTURE);
+   uint32_t unit = lookup->fetch->slot - (profile->has_pixels ? 0 : A2XX_FIRST_VERTEX_TEXTURE);
    if (unit >= profile->textures.count || !profile->textures.items[unit].used)
       return 0;
    enum gir_tex_dim dim = profile->textures.items[unit].dim;

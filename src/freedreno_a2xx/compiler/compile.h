@@ -1,10 +1,18 @@
 /* Compiles a vertex or fragment shader for the Adreno 2xx. */
 #pragma once
 
+#include "freedreno_a2xx/isa/isa.h"
 #include "ir/shader.h"
 #include "vec4/origin.h"
 
 enum { A2XX_BINNING_BUFFERS = 8 };
+
+/* What the binning variant exports for one bin's width, and for the middle of the eight bins. */
+#define A2XX_BIN_STEP (32 / 255.0f)
+#define A2XX_BIN_MIDDLE (4 * A2XX_BIN_STEP)
+
+/* The fetch constants. Pixel textures start at 0. */
+enum { A2XX_FIRST_VERTEX_TEXTURE = 16, A2XX_FIRST_BUFFER_SLOT = 20 };
 
 /* The slots that V4_DRIVER origins name. */
 enum a2xx_driver_slot {
@@ -13,8 +21,9 @@ enum a2xx_driver_slot {
    A2XX_DRIVER_WINDOW,
 
    /* Binning variant. A position in the window is clip position / w * scale + offset; the byte of
-    * buffer i is that times its own scale, plus its own offset. The address exports also read the
-    * absolute constants 1 and 3 to 10 of the store. */
+    * buffer i is that times its own scale, plus its own offset. A vertex behind the eye is on the
+    * other side of an edge than its image, so its byte is mirrored about the middle, and is true of
+    * that edge alone. The address exports also read the absolute constants 1 and 3 to 10. */
    A2XX_DRIVER_VIEWPORT_SCALE,
    A2XX_DRIVER_VIEWPORT_OFFSET,
    A2XX_DRIVER_VERTEX_COUNT, /* x: the vertices in earlier draws of the batch */
@@ -28,6 +37,9 @@ struct a2xx_attribute_fetch {
    uint32_t slot;      /* of the program */
    uint32_t attribute; /* the shader's input slot */
 };
+
+/* That instruction, but for its destination. */
+struct a2xx_fetch a2xx_fetch_attribute(uint32_t attribute);
 
 /* The machine code, and what a driver must know to run it. */
 struct a2xx_binary {

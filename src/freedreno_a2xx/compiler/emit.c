@@ -123,33 +123,43 @@ static void allocate_up_to(struct emitter *e, unsigned rank, const struct a2xx_o
 }
 
 static void emit_memory_export(struct emitter *e, unsigned number, struct a2xx_src scale,
-                               struct a2xx_src value, unsigned offset)
+                               struct a2xx_src value, struct a2xx_src offset)
 {
    struct a2xx_alu alu = {
       .vector = { A2XX_VOP_MULADD, number, 15 },
       .scalar.dest = number,
-      .src = { scale, value, { offset, A2XX_SWIZZLE_XYZW } },
+      .src = { scale, value, offset },
       .export = true,
    };
    a2xx_set_addressing(&alu, number == A2XX_EXPORT_ADDRESS ? A2XX_ABSOLUTE : A2XX_IN_WINDOW);
    emit_alu(e, &alu, (const struct a2xx_lanes[V4_MAX_SRCS]){ 0 });
 }
 
-/* Each buffer has a clause of its own, so that a driver can end the program after any. */
+/* Each buffer has a clause of its own, so that a driver can end the program after any. Only the two
+ * kept registers are live here, and the vertex counter's makes at least three. */
 static void emit_bins(struct emitter *e)
 {
-   enum { ABSOLUTE_ONE = 1, SWIZZLE_WYWW = 0xf7, ABSOLUTE_DESCRIPTORS = 3 };
+   enum { ABSOLUTE_ONE = 1, ABSOLUTE_DESCRIPTORS = 3 };
+   enum { XYZW = A2XX_SWIZZLE_XYZW, WYWW = 0xf7, YYYY = 0x55, ZZZZ = 0xaa };
    const struct v4_output *kept = e->s->program->target->outputs;
-   struct a2xx_src index = { kept[0].value->home.reg, 0, true };
-   struct a2xx_src window = { kept[1].value->home.reg, A2XX_SWIZZLE_XYZW, true };
+   unsigned index = kept[0].value->home.reg, window = kept[1].value->home.reg, spare = 0;
+   while (spare == index || spare == window)
+      spare++;
 
    for (unsigned buffer = 0; buffer < A2XX_BINNING_BUFFERS; buffer++) {
+      const struct a2xx_alu mirrored_offset = {
+         .vector = { A2XX_VOP_MULADD, spare, 15 },
+         .src = { { 2 * buffer, XYZW }, { index, YYYY, true }, { index, ZZZZ, true } },
+      };
+      a2xx_label(&e->b);
+      emit_alu(e, &mirrored_offset, (const struct a2xx_lanes[V4_MAX_SRCS]){ 0 });
       a2xx_add_alloc(&e->b, A2XX_BUFFER_MEMORY, 1);
-      emit_memory_export(e, A2XX_EXPORT_ADDRESS, (struct a2xx_src){ ABSOLUTE_ONE, SWIZZLE_WYWW },
-                         index, ABSOLUTE_DESCRIPTORS + buffer);
-      emit_memory_export(e, A2XX_EXPORT_DATA,
-                         (struct a2xx_src){ 2 * buffer + 1, A2XX_SWIZZLE_XYZW }, window,
-                         2 * buffer);
+      emit_memory_export(e, A2XX_EXPORT_ADDRESS, (struct a2xx_src){ ABSOLUTE_ONE, WYWW },
+                         (struct a2xx_src){ index, 0, true },
+                         (struct a2xx_src){ ABSOLUTE_DESCRIPTORS + buffer, XYZW });
+      emit_memory_export(e, A2XX_EXPORT_DATA, (struct a2xx_src){ 2 * buffer + 1, XYZW },
+                         (struct a2xx_src){ window, XYZW, true },
+                         (struct a2xx_src){ spare, XYZW, true });
    }
 }
 

@@ -66,7 +66,7 @@ bool a2xx_list_outputs(struct gir_shader *shader, const struct a2xx_options *opt
    }
 
    if (options->binning) {
-      add_slot(target, A2XX_INDEX_OUTPUT, 1, A2XX_RANK_KEPT, 0);
+      add_slot(target, A2XX_INDEX_OUTPUT, 3, A2XX_RANK_KEPT, 0);
       add_slot(target, A2XX_WINDOW_OUTPUT, V4_LANES, A2XX_RANK_KEPT, 0);
    }
    add_slot(target, v4_find_output(shader, GIR_SEMANTIC_POSITION, 0), V4_LANES, A2XX_RANK_FIRST,

@@ -124,16 +124,24 @@ static void store_slot(struct gir_builder *b, uint32_t slot, struct gir_src valu
       &(struct gir_indices){ .base = slot, .write_mask = gir_mask(value.num_components) });
 }
 
+/* Behind the eye, the window position is negated. Beside the index go that sign, and what the
+ * mirroring adds. */
 static void store_binning_outputs(struct gir_builder *b, struct gir_src position)
 {
-   struct gir_src w = GIR_ALU(b, fmax, gir_channel(position, 3), gir_imm_float(b, 0));
-   struct gir_src divided = GIR_ALU(b, fmul, position, GIR_ALU(b, frcp, w));
-   struct gir_src scale = v4_load_driver_slot(b, A2XX_DRIVER_VIEWPORT_SCALE);
+   struct gir_src w = gir_channel(position, 3);
+   struct gir_src behind = GIR_ALU(b, slt, w, gir_imm_float(b, 0));
+   struct gir_src minus_two = gir_imm_float(b, -2);
+   struct gir_src sign = multiply_add(b, behind, minus_two, gir_imm_float(b, 1));
+   struct gir_src divided = GIR_ALU(b, fmul, position, GIR_ALU(b, frcp, GIR_ALU(b, fabs, w)));
+   struct gir_src offset =
+      GIR_ALU(b, fmul, v4_load_driver_slot(b, A2XX_DRIVER_VIEWPORT_OFFSET), sign);
    store_slot(b, A2XX_WINDOW_OUTPUT,
-              multiply_add(b, divided, scale, v4_load_driver_slot(b, A2XX_DRIVER_VIEWPORT_OFFSET)));
+              multiply_add(b, divided, v4_load_driver_slot(b, A2XX_DRIVER_VIEWPORT_SCALE), offset));
 
    struct gir_src earlier = gir_channel(v4_load_driver_slot(b, A2XX_DRIVER_VERTEX_COUNT), 0);
-   store_slot(b, A2XX_INDEX_OUTPUT, GIR_ALU(b, fadd, gir_channel(generated(b), 0), earlier));
+   struct gir_src index = GIR_ALU(b, fadd, gir_channel(generated(b), 0), earlier);
+   struct gir_src mirror = GIR_ALU(b, fmul, behind, gir_imm_float(b, 2 * A2XX_BIN_MIDDLE));
+   store_slot(b, A2XX_INDEX_OUTPUT, gir_vec(b, (struct gir_src[]){ index, sign, mirror }, 3));
 }
 
 /* ---- The pass ---- */

@@ -7,9 +7,6 @@ enum {
 
    /* Up to here a register is worth less than an instruction, or than a wait for a fetch. */
    CHEAP_REGS = 8,
-
-   FIRST_VERTEX_TEXTURE = 16,
-   FIRST_VERTEX_BUFFER_SLOT = 20,
 };
 
 /* A row's fetches come first. Then both halves read, and then both write. */
@@ -209,6 +206,17 @@ static void place_load(struct a2xx_scheduler *s, const struct v4_op *load)
 
 /* ---- Fetches ---- */
 
+struct a2xx_fetch a2xx_fetch_attribute(uint32_t attribute)
+{
+   struct a2xx_fetch fetch = a2xx_vertex_fetch();
+   fetch.slot = A2XX_FIRST_BUFFER_SLOT + attribute / A2XX_BUFFERS_PER_SLOT;
+   fetch.vertex.buffer = attribute % A2XX_BUFFERS_PER_SLOT;
+   fetch.vertex.format = A2XX_FORMAT_F32X4;
+   fetch.vertex.integer = true;
+   fetch.vertex.stride = V4_LANES * sizeof(float);
+   return fetch;
+}
+
 static struct a2xx_row_fetch *add_fetch(struct a2xx_scheduler *s, uint32_t index,
                                         struct a2xx_fetch fetch)
 {
@@ -246,7 +254,7 @@ static struct a2xx_fetch *add_lookup(struct a2xx_scheduler *s, uint32_t index,
       s->features |= A2XX_FEATURE_PIXEL_LOD;
 
    struct a2xx_fetch *fetch = &add_texture_fetch(s, index, A2XX_FETCH_TEXTURE, op, 0)->fetch;
-   fetch->slot = op->base + (in_pixel ? 0 : FIRST_VERTEX_TEXTURE);
+   fetch->slot = op->base + (in_pixel ? 0 : A2XX_FIRST_VERTEX_TEXTURE);
    fetch->texture.unnormalized = op->dim == GIR_DIM_RECT;
    fetch->texture.computed_lod = in_pixel && op->op != GIR_TEX_txl;
    fetch->texture.register_lod = op->num_srcs > 1;
@@ -296,14 +304,9 @@ static void place_vertex_fetch(struct a2xx_scheduler *s, const struct v4_op *op)
    struct destination to;
    find_destination(s, op, 0, true, &to);
 
-   struct a2xx_row_fetch *added = add_fetch(s, 0, a2xx_vertex_fetch());
+   struct a2xx_row_fetch *added = add_fetch(s, 0, a2xx_fetch_attribute(op->base));
    added->attribute = op->base;
    added->read = (struct a2xx_lanes){ 0, 1 };
-   added->fetch.slot = FIRST_VERTEX_BUFFER_SLOT + op->base / A2XX_BUFFERS_PER_SLOT;
-   added->fetch.vertex.buffer = op->base % A2XX_BUFFERS_PER_SLOT;
-   added->fetch.vertex.format = A2XX_FORMAT_F32X4;
-   added->fetch.vertex.integer = true;
-   added->fetch.vertex.stride = V4_LANES * sizeof(float);
    set_fetch_destination(s, op, &to, 0, &added->fetch);
 }
 
