@@ -1,0 +1,7 @@
+foreach name, helpers : {
+  'vertex_inputs': [],
+  'vertex_shaders': ['../passes/generate.c'],
+}
+  test(name, executable(name, name + '.c', helpers, dependencies: [internal, cmocka]),
+    env: test_env, suite: 'lima', protocol: 'exitcode', timeout: 900)
+endforeach
