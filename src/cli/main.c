@@ -18,6 +18,10 @@ static const struct command {
    { "check", cli_check,
      "Run compiled shaders on a model of the GPU, and compare with their source" },
    { "gl", cli_gl, "Run a GL program with gallite behind Mesa" },
+#if CLI_HAS_GPUS
+   { "model", cli_model, "Run a libdrm client on a model of the GPU" },
+   { "selftest", cli_selftest, "Compare a board's pixels with the model's" },
+#endif
    { "asm", cli_asm, "Turn assembly text into a binary" },
    { "disasm", cli_disasm, "Turn a binary into assembly text" },
 };

@@ -6,6 +6,7 @@ cli_sources = files(
   'disasm.c',
   'files.c',
   'gl.c',
+  'gl_tgsi.c',
   'json.c',
   'main.c',
   'options.c',
@@ -16,11 +17,28 @@ cli_sources = files(
   'translate.c',
   'virgl.c',
 )
-cli_deps = [internal, dependency('libcjson'), dependency('openmp')]
+cli_deps = [
+  internal,
+  dependency('libcjson'),
+  dependency('openmp'),
+  declare_dependency(compile_args: '-DCLI_HAS_GPUS=@0@'.format(libdrm.found().to_int())),
+]
+embedded = { 'cli_vtest_preload': vtest_preload }
 
-cli_sources += custom_target(
-  input: ['embed.S', vtest_preload],
-  output: 'vtest-preload.o',
-  command: [cc.cmd_array(), '-c', '-DNAME=cli_vtest_preload', '-DPATH="@INPUT1@"', '@INPUT0@',
-            '-o', '@OUTPUT@'],
-)
+if libdrm.found()
+  cli_sources += files(
+    'gl_gpu.c',
+    'model.c',
+    'selftest.c',
+  )
+  embedded += { 'cli_model_library': model_library }
+endif
+
+foreach name, library : embedded
+  cli_sources += custom_target(
+    input: ['embed.S', library],
+    output: name + '.o',
+    command: [cc.cmd_array(), '-c', '-DNAME=' + name, '-DPATH="@INPUT1@"', '@INPUT0@',
+              '-o', '@OUTPUT@'],
+  )
+endforeach

@@ -19,11 +19,16 @@ static struct cli_path path_of(int descriptor, const char *suffix)
    return path;
 }
 
+struct cli_path cli_path_of(int descriptor)
+{
+   return path_of(descriptor, "");
+}
+
 struct cli_path cli_private_file(const char *name, const void *bytes, size_t size)
 {
    int file = cli_must(memfd_create(name, MFD_CLOEXEC), "make a file in memory");
    cli_must(write(file, bytes, size) == (ssize_t)size ? 0 : -1, "fill a file in memory");
-   return path_of(file, "");
+   return cli_path_of(file);
 }
 
 /* A socket can be bound only in a folder, but an open descriptor keeps it after that is removed. */
@@ -41,7 +46,7 @@ bool cli_private_socket(bool (*create)(const char *path, void *data), void *data
    struct cli_path bound = path_of(folder, "/socket");
    bool created = create(bound.text, data);
    if (created)
-      *path = path_of(cli_must(open(bound.text, O_PATH | O_CLOEXEC), "keep a socket"), "");
+      *path = cli_path_of(cli_must(open(bound.text, O_PATH | O_CLOEXEC), "keep a socket"));
    unlink(bound.text);
    close(folder);
    rmdir(name);

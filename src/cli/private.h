@@ -9,6 +9,7 @@ struct cli_path {
    char text[64];
 };
 
+struct cli_path cli_path_of(int descriptor);
 struct cli_path cli_private_file(const char *name, const void *bytes, size_t size);
 
 /* `create` must bind a socket to the path that it is given, and report a failure. */

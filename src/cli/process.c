@@ -39,6 +39,12 @@ struct cli_signals cli_hold_signals(void)
    return signals;
 }
 
+void cli_release_signals(const struct cli_signals *signals)
+{
+   close(signals->descriptor);
+   sigprocmask(SIG_SETMASK, &signals->held_before, NULL);
+}
+
 struct signalfd_siginfo cli_next_signal(const struct cli_signals *signals)
 {
    struct signalfd_siginfo info;
@@ -125,6 +131,34 @@ pid_t cli_start_guarded(const struct cli_signals *signals, const struct cli_laun
    int status = watch(signals, program);
    kill_descendants();
    _Exit(status);
+}
+
+void cli_relay_signal(pid_t guard, struct signalfd_siginfo info)
+{
+   if (info.ssi_code != SI_KERNEL)
+      kill(guard, (int)info.ssi_signo);
+}
+
+int cli_run_guarded(const struct cli_signals *signals, const struct cli_launch *launch)
+{
+   pid_t guard = cli_start_guarded(signals, launch);
+   for (int status;;) {
+      struct signalfd_siginfo info = cli_next_signal(signals);
+      if (info.ssi_signo != SIGCHLD)
+         cli_relay_signal(guard, info);
+      else if (waitpid(guard, &status, WNOHANG) > 0)
+         return cli_exit_status(status);
+   }
+}
+
+void cli_preload(const char *path)
+{
+   const char *others = getenv("LD_PRELOAD");
+   char *all;
+   if (asprintf(&all, "%s %s", others ? others : "", path) < 0)
+      cli_out_of_memory();
+   setenv("LD_PRELOAD", all, true);
+   free(all);
 }
 
 void cli_stop_guarded(pid_t guard)

@@ -21,6 +21,9 @@ struct cli_signals {
 /* Call it before the rest. */
 struct cli_signals cli_hold_signals(void);
 
+/* Lets them act again. */
+void cli_release_signals(const struct cli_signals *signals);
+
 /* Waits for one. */
 struct signalfd_siginfo cli_next_signal(const struct cli_signals *signals);
 
@@ -37,6 +40,16 @@ struct cli_launch {
 /* Gives the guard, which exits with the program's status as cli_exit_status() has it, and passes on
  * the held signals that gallite sends it. */
 pid_t cli_start_guarded(const struct cli_signals *signals, const struct cli_launch *launch);
+
+/* Passes one of the held signals on, unless it has come from a terminal and so reached the program
+ * as well. */
+void cli_relay_signal(pid_t guard, struct signalfd_siginfo info);
+
+/* Starts a program, relays signals to it, and gives its exit status. */
+int cli_run_guarded(const struct cli_signals *signals, const struct cli_launch *launch);
+
+/* For a `prepare`: adds a shared object to LD_PRELOAD. */
+void cli_preload(const char *path);
 
 /* Makes a guard kill what it guards. It still has to be waited for. */
 void cli_stop_guarded(pid_t guard);

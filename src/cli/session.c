@@ -31,12 +31,7 @@ struct state {
 static void prepare_command(const void *data)
 {
    const struct environment *environment = data;
-   const char *others = getenv("LD_PRELOAD");
-   char *preload;
-   if (asprintf(&preload, "%s %s", others ? others : "", environment->preload) < 0)
-      cli_out_of_memory();
-   setenv("LD_PRELOAD", preload, true);
-   free(preload);
+   cli_preload(environment->preload);
    setenv(VTEST_SOCKET_VARIABLE, environment->socket, true);
    setenv("LIBGL_ALWAYS_SOFTWARE", "1", true);
    setenv("GALLIUM_DRIVER", "virpipe", true);
@@ -89,9 +84,8 @@ static void handle_signal(struct state *state, struct signalfd_siginfo info)
       return;
    }
    state->interrupted = true;
-   /* What a terminal sends has reached the command as well. */
-   if (state->guard && info.ssi_code != SI_KERNEL)
-      kill(state->guard, (int)info.ssi_signo);
+   if (state->guard)
+      cli_relay_signal(state->guard, info);
 }
 
 /* Goes on after the command until all that it sent is served: its last shader may be refused. */

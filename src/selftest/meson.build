@@ -1,0 +1,10 @@
+if libdrm.found()
+  library_sources += files(
+    'arithmetic.c',
+    'draw.c',
+    'generate.c',
+    'report.c',
+    'scene.c',
+    'writer.c',
+  )
+endif
