@@ -78,7 +78,7 @@ static inline uint32_t pipe_surface_offset(const struct pipe_surface *surface)
 /* ---- Batches ---- */
 
 struct pipe_framebuffer {
-   struct pipe_surface color, depth_stencil; /* it has at least one; both are of this size */
+   struct pipe_surface color, depth_stencil; /* it has at least one; either may be larger */
    uint32_t width, height;
 };
 
