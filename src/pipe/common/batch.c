@@ -76,9 +76,9 @@ static struct pipe_queued *batch_for(struct gallite_screen *screen,
       return NULL;
    struct gallite_rect area = pipe_attached_area(attachments);
    queued->attachments = *attachments;
-   queued->batch.framebuffer = (struct pipe_framebuffer){
-      attach(&attachments->color), attach(&attachments->depth_stencil), area.max_x, area.max_y
-   };
+   queued->batch.framebuffer =
+      (struct pipe_framebuffer){ attach(&attachments->color), attach(&attachments->depth_stencil),
+                                 area.max_x, area.max_y };
    queued->batch.damage = (struct gallite_rect){ area.max_x, area.max_y };
    return record(screen, list_surfaces, &queued->batch) ? queued : NULL;
 }

@@ -27,7 +27,7 @@ struct pipe_queued {
    struct pipe_batch batch; /* first, so that it leads back here */
    struct gallite_screen *screen;
    struct pipe_attachments attachments;
-   unsigned uses;  /* the buffers that draws test or change */
+   unsigned uses; /* the buffers that draws test or change */
    uint32_t num_indices, upload_size;
 
    struct pipe_bo *block; /* uploads come from here. No other batch lists it, so it is the fence. */

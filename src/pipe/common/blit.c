@@ -53,12 +53,12 @@ static void map_axes(struct blit *b)
    struct gallite_rect scissor =
       info->has_scissor ? info->scissor : (struct gallite_rect){ 0, 0, UINT32_MAX, UINT32_MAX };
 
-   b->axes[0] = map_axis((struct span){ to.x, to.width, to_all.width },
-                         (struct span){ from.x, from.width, from_all.width }, scissor.min_x,
-                         scissor.max_x);
-   b->axes[1] = map_axis((struct span){ to.y, to.height, to_all.height },
-                         (struct span){ from.y, from.height, from_all.height }, scissor.min_y,
-                         scissor.max_y);
+   b->axes[0] =
+      map_axis((struct span){ to.x, to.width, to_all.width },
+               (struct span){ from.x, from.width, from_all.width }, scissor.min_x, scissor.max_x);
+   b->axes[1] =
+      map_axis((struct span){ to.y, to.height, to_all.height },
+               (struct span){ from.y, from.height, from_all.height }, scissor.min_y, scissor.max_y);
    b->axes[2] = map_axis((struct span){ to.z, to.depth, to_all.depth },
                          (struct span){ from.z, from.depth, from_all.depth }, 0, UINT32_MAX);
 }
@@ -129,7 +129,9 @@ static bool blit_on_cpu(struct blit *b)
 {
    const struct gallite_region *to = &b->info->to, *from = &b->info->from;
    const struct axis *x = &b->axes[0], *y = &b->axes[1], *z = &b->axes[2];
-   const struct gallite_box written = { x->first, y->first, z->first, x->count, y->count, z->count };
+   const struct gallite_box written = {
+      x->first, y->first, z->first, x->count, y->count, z->count
+   };
    const struct gallite_box read = { x->from_first, y->from_first, z->from_first,
                                      x->from_count, y->from_count, z->from_count };
    bool done = pipe_read_texels(from->resource, from->level, &read, &b->from) &&
@@ -150,7 +152,8 @@ static const struct pipe_format *region_format(struct gallite_screen *screen,
    const struct gallite_resource *texture = region->resource;
    if (!pipe_check_owner(screen, texture) || !pipe_check_level(texture, region->level))
       return NULL;
-   const struct pipe_format *format = region->format ? pipe_format(region->format) : texture->format;
+   const struct pipe_format *format =
+      region->format ? pipe_format(region->format) : texture->format;
    if (!pipe_is_buffer(texture) && format && format->size == texture->format->size)
       return format;
    pipe_fail_argument(screen, "a blit needs textures, and formats of their texels' sizes");

@@ -22,10 +22,10 @@ static bool find_indices(struct pipe_pass *pass)
    if (end > buffer->info.width)
       return pipe_fail_argument(screen, "the indices end at byte %llu of a buffer of %u",
                                 (unsigned long long)end, buffer->info.width);
-   pass->elements = (struct prim_elements){ info->primitive, buffer->bytes + begin,
-                                            size,            info->count,
-                                            info->index_bias, info->restarts,
-                                            info->restart_index };
+   pass->elements =
+      (struct prim_elements){ info->primitive,    buffer->bytes + begin, size,
+                              info->count,        info->index_bias,      info->restarts,
+                              info->restart_index };
    return true;
 }
 

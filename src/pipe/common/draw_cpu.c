@@ -37,12 +37,14 @@ static bool emit(void *data, const struct prim_batch *batch)
    struct pipe_draw *draw = &pass->draw;
    struct gallite_rect damage = damage_of(batch);
    uint32_t each = batch->lines ? 2 : 3;
-   uint32_t step = each * (pass->after_part ? pass->part_size : screen->device.caps.max_indices / each);
+   uint32_t step =
+      each * (pass->after_part ? pass->part_size : screen->device.caps.max_indices / each);
 
    draw->primitive = batch->lines ? GALLITE_LINES : GALLITE_TRIANGLES;
    draw->index_size = sizeof(*batch->indices);
    draw->max_index = batch->num_vertices - 1;
-   draw->vertices = (struct pipe_vertices){ batch->num_vertices, batch->positions, batch->varyings };
+   draw->vertices =
+      (struct pipe_vertices){ batch->num_vertices, batch->positions, batch->varyings };
    for (uint32_t done = 0; done < batch->num_indices && !c->emit_failed; done += draw->count) {
       draw->indices = batch->indices + done;
       draw->count = GIR_MIN(step, batch->num_indices - done);
@@ -71,9 +73,9 @@ static void list_sparse_vertices(struct cpu_draw *c, struct gir_arena *arena)
       ids[i] += elements->bias;
    }
    c->vertices.ids = ids;
-   *elements = (struct prim_elements){
-      elements->mode, places, sizeof(*places), elements->count, 0, true, UINT32_MAX
-   };
+   *elements =
+      (struct prim_elements){ elements->mode, places,    sizeof(*places), elements->count, 0,
+                              true,           UINT32_MAX };
 }
 
 static void allocate(void *data)
@@ -130,7 +132,8 @@ static struct prim_draw describe_primitives(struct cpu_draw *c, const struct pip
 static bool run_instances(struct cpu_draw *c, const struct pipe_sampling *sampling)
 {
    struct gallite_screen *screen = c->pass->pipe->screen;
-   uint64_t bytes = (uint64_t)c->vertices.count * vertex_num_outputs(c->program) * sizeof(*c->outputs);
+   uint64_t bytes =
+      (uint64_t)c->vertices.count * vertex_num_outputs(c->program) * sizeof(*c->outputs);
    if (bytes > MAX_SHADED_BYTES)
       return pipe_fail_limit(screen, "bytes of shaded vertices", bytes, MAX_SHADED_BYTES);
    gir_arena_reset(&screen->scratch);

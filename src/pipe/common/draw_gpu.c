@@ -1,4 +1,5 @@
-/* Draws whose vertices the GPU shades. It gets those that it is known to do right, and no others. */
+/* Draws whose vertices the GPU shades. It gets those that it is known to do right, and no others.
+ */
 #include "pipe/common/draw.h"
 #include "pipe/common/vertex/fetch.h"
 
@@ -116,9 +117,9 @@ static bool takes_whole(const struct pipe_pass *pass)
    const struct prim_elements *elements = &pass->elements;
    return caps->primitives >> elements->mode & 1 && elements->mode < GALLITE_QUADS &&
           elements->count <= caps->max_indices &&
-          (!elements->indices || (elements->index_size > 1 && !elements->restarts &&
-                                  pass->info->index_bias >= 0 &&
-                                  elements->bias <= pass->least_vertex));
+          (!elements->indices ||
+           (elements->index_size > 1 && !elements->restarts && pass->info->index_bias >= 0 &&
+            elements->bias <= pass->least_vertex));
 }
 
 static bool emit_whole(struct pipe_pass *pass)

@@ -80,5 +80,6 @@ bool pipe_fail_diag(struct gallite_screen *screen, const struct gir_diag *diag)
 
 bool pipe_check_stage(struct gallite_screen *screen, enum gallite_stage stage)
 {
-   return (unsigned)stage < PIPE_STAGES || pipe_fail_argument(screen, "there is no stage %u", stage);
+   return (unsigned)stage < PIPE_STAGES ||
+          pipe_fail_argument(screen, "there is no stage %u", stage);
 }

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-#define FORMAT(name, class, size, family, ...) \
-   { GALLITE_FORMAT_##name, PIPE_##class, size, { __VA_ARGS__ }, GALLITE_FORMAT_##family }
+#define FORMAT(name, class, size, family, ...)                                            \
+   {                                                                                      \
+      GALLITE_FORMAT_##name, PIPE_##class, size, { __VA_ARGS__ }, GALLITE_FORMAT_##family \
+   }
 
 /* clang-format off */
 static const struct pipe_format formats[] = {

@@ -14,7 +14,7 @@ struct pipe_unit_key {
    uint8_t border_axes, clamped_axes; /* masks: where the shader blends the border in; GL_CLAMP */
    uint8_t min_linear, mag_linear;    /* with either of those, or a stack */
 
-   uint8_t stacked; /* see stack.h */
+   uint8_t stacked;         /* see stack.h */
    uint8_t wrap[3], levels; /* of a stack. A lookup reads 0 (the first), 1 or 2 levels. */
 };
 

@@ -1,4 +1,5 @@
-/* Builds a key's state into a shader, in one rewrite. Each instruction grows by a bounded amount. */
+/* Builds a key's state into a shader, in one rewrite. Each instruction grows by a bounded amount.
+ */
 #include "ir/rewrite.h"
 #include "pipe/common/key.h"
 #include "pipe/common/primitives/primitives.h"

@@ -125,7 +125,8 @@ struct gir_src pipe_lower_lookup(struct gir_builder *b, const struct pipe_loweri
    if (l.key->decodes_srgb)
       texel = decode_srgb(b, texel);
    if (reference.num_components) {
-      struct gir_src passes = pipe_build_compare(b, l.key->compare, reference, gir_channel(texel, 0));
+      struct gir_src passes =
+         pipe_build_compare(b, l.key->compare, reference, gir_channel(texel, 0));
       texel = gir_splat(GIR_ALU(b, b2f, passes), 4);
    }
    return l.key->swizzles ? swizzle(b, texel, l.key->swizzle) : texel;

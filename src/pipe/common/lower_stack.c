@@ -60,8 +60,7 @@ static struct gir_src wrap(struct gir_builder *b, enum gallite_wrap mode, struct
    return GIR_ALU(b, fmin, centre, add(b, size, -0.5f));
 }
 
-static struct gir_src fetch(const struct stack *s, const struct level *level,
-                            struct gir_src centre)
+static struct gir_src fetch(const struct stack *s, const struct level *level, struct gir_src centre)
 {
    struct gir_builder *b = s->b;
    struct gir_src at[3];
@@ -70,7 +69,8 @@ static struct gir_src fetch(const struct stack *s, const struct level *level,
          wrap(b, s->key->wrap[axis], gir_channel(centre, axis), gir_channel(level->size, axis));
 
    at[0] = GIR_ALU(b, fadd, at[0], level->column);
-   at[1] = GIR_ALU(b, fadd, at[1], GIR_ALU(b, fmul, add(b, at[2], -0.5f), gir_channel(level->size, 1)));
+   at[1] =
+      GIR_ALU(b, fadd, at[1], GIR_ALU(b, fmul, add(b, at[2], -0.5f), gir_channel(level->size, 1)));
    struct gir_tex tex = { GIR_TEX_tex, GIR_DIM_2D, .texture = s->unit, .sampler = s->unit };
    tex.srcs[GIR_TEX_SRC_coord] = GIR_ALU(b, fmul, gir_vec(b, at, 2), s->inverse);
    return gir_build_tex(b, &tex);
@@ -119,8 +119,10 @@ static struct gir_src level_of_detail(const struct stack *s, const struct gir_te
    if (!given && b->shader->stage != GIR_STAGE_FRAGMENT)
       return gir_imm_float(b, 0);
 
-   struct gir_src x = squared_length(s, given ? tex->srcs[GIR_TEX_SRC_ddx] : GIR_ALU(b, fddx, s->coord));
-   struct gir_src y = squared_length(s, given ? tex->srcs[GIR_TEX_SRC_ddy] : GIR_ALU(b, fddy, s->coord));
+   struct gir_src x =
+      squared_length(s, given ? tex->srcs[GIR_TEX_SRC_ddx] : GIR_ALU(b, fddx, s->coord));
+   struct gir_src y =
+      squared_length(s, given ? tex->srcs[GIR_TEX_SRC_ddy] : GIR_ALU(b, fddy, s->coord));
    struct gir_src lod = times(b, GIR_ALU(b, flog2, GIR_ALU(b, fmax, x, y)), 0.5f);
    lod = subtract(b, lod, first_level);
    return tex->op == GIR_TEX_txb ? GIR_ALU(b, fadd, lod, tex->srcs[GIR_TEX_SRC_bias]) : lod;

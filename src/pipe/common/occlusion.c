@@ -19,7 +19,8 @@ struct count {
 static bool provide(struct gallite_screen *screen, struct gallite_resource **slot,
                     enum gallite_format format, struct gallite_rect area)
 {
-   const struct gallite_resource_info wanted = { GALLITE_TEXTURE_2D, format, area.max_x, area.max_y };
+   const struct gallite_resource_info wanted = { GALLITE_TEXTURE_2D, format, area.max_x,
+                                                 area.max_y };
    if (*slot && (*slot)->info.format == format && (*slot)->info.width == wanted.width &&
        (*slot)->info.height == wanted.height)
       return true;
@@ -89,8 +90,8 @@ static bool count_once(const struct pipe_pass *original, bool in_parts, struct c
    pass->draws_white = true;
    pass->after_part = in_parts ? end_part : NULL;
    pass->part_size = FULL;
-   pass->draw.blend = (struct gallite_blend_state){ true, add_unit, add_unit,
-                                                    .channels = GALLITE_CHANNEL_RGBA };
+   pass->draw.blend =
+      (struct gallite_blend_state){ true, add_unit, add_unit, .channels = GALLITE_CHANNEL_RGBA };
    for (unsigned i = 0; i < 4; i++)
       pass->draw.blend_color[i] = 1.0f / FULL;
 

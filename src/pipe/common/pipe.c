@@ -178,7 +178,8 @@ static bool attach(struct gallite_screen *screen, const struct gallite_surface *
    struct gallite_resource *texture = surface->texture;
    *attachment = (struct pipe_attachment){ texture, NULL, surface->level, surface->layer };
    if (!pipe_check_owner(screen, texture) || !pipe_check_level(texture, surface->level) ||
-       !check_index(screen, "layers", surface->layer, pipe_level_box(texture, surface->level).depth))
+       !check_index(screen, "layers", surface->layer,
+                    pipe_level_box(texture, surface->level).depth))
       return false;
 
    attachment->format = pipe_view_format(texture, surface->format);

@@ -19,9 +19,10 @@ static bool check_shape(struct gallite_screen *screen, const struct gallite_reso
                                 info->width, info->height, info->depth);
 
    uint32_t size = GIR_MAX(info->width, GIR_MAX(info->height, info->depth));
-   uint32_t limit = kind == GALLITE_BUFFER       ? MAX_BUFFER_SIZE
-                    : kind == GALLITE_TEXTURE_3D ? gallite_screen_cap(screen, GALLITE_CAP_TEXTURE_3D_SIZE)
-                                                 : screen->device.caps.max_texture_size;
+   uint32_t limit = kind == GALLITE_BUFFER ? MAX_BUFFER_SIZE
+                    : kind == GALLITE_TEXTURE_3D
+                       ? gallite_screen_cap(screen, GALLITE_CAP_TEXTURE_3D_SIZE)
+                       : screen->device.caps.max_texture_size;
    if (size > limit)
       return pipe_fail_limit(screen, "the size of a resource", size, limit);
 
@@ -43,10 +44,12 @@ static bool create_image(struct gallite_resource *texture)
                        info->format);
 
    struct pipe_image *image = &texture->image;
-   *image = (struct pipe_image){ info->kind,   texture->storage->format, texture->storage->size,
-                                 info->width,  info->height,             info->depth,
-                                 info->last_level };
-   if (info->kind == GALLITE_TEXTURE_RECT || (info->kind == GALLITE_TEXTURE_1D && !caps->textures_1d))
+   *image = (struct pipe_image){
+      info->kind,  texture->storage->format, texture->storage->size, info->width, info->height,
+      info->depth, info->last_level
+   };
+   if (info->kind == GALLITE_TEXTURE_RECT ||
+       (info->kind == GALLITE_TEXTURE_1D && !caps->textures_1d))
       image->kind = GALLITE_TEXTURE_2D;
    if (info->kind == GALLITE_TEXTURE_3D && !caps->textures_3d)
       pipe_stack_image(image);
@@ -139,9 +142,10 @@ bool pipe_check_box(const struct gallite_resource *resource, uint32_t level,
        (pipe_is_buffer(resource) ||
         (spans(box->y, box->height, all.height) && spans(box->z, box->depth, all.depth))))
       return true;
-   return pipe_fail_argument(
-      resource->screen, "a box of %d by %d by %d at (%d, %d, %d) is not inside %d by %d by %d",
-      box->width, box->height, box->depth, box->x, box->y, box->z, all.width, all.height, all.depth);
+   return pipe_fail_argument(resource->screen,
+                             "a box of %d by %d by %d at (%d, %d, %d) is not inside %d by %d by %d",
+                             box->width, box->height, box->depth, box->x, box->y, box->z, all.width,
+                             all.height, all.depth);
 }
 
 const struct pipe_format *pipe_view_format(const struct gallite_resource *texture,

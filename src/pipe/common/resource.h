@@ -15,7 +15,7 @@ struct gallite_resource {
    struct gallite_resource_info info; /* no size is 0 */
 
    uint8_t *bytes;
-   struct pipe_bo *mirror; /* or NULL */
+   struct pipe_bo *mirror;          /* or NULL */
    uint32_t stale_begin, stale_end; /* the bytes that it lacks */
    uint32_t fetched_end;            /* no draw has read it from here on */
 

@@ -46,7 +46,8 @@ static void add_texel(const struct sample *s, uint32_t level, const int32_t at[3
       memcpy(texel, s->plan->sampler.border, sizeof(texel));
    } else {
       const struct gallite_box box = { at[0], at[1], at[2], 1, 1, 1 };
-      s->sampling->failed |= gallite_resource_read(s->texture, level, &box, bytes, 0, 0) != GALLITE_OK;
+      s->sampling->failed |=
+         gallite_resource_read(s->texture, level, &box, bytes, 0, 0) != GALLITE_OK;
       pipe_unpack(s->texture->format, bytes, texel);
    }
    for (unsigned i = 0; i < 4; i++)
@@ -122,7 +123,8 @@ void pipe_sample(void *data, const struct gir_lookup *lookup, float texels[GIR_Q
 
    gir_for_each_bit (i, texture && plan->image == &texture->image ? lookup->wanted : 0) {
       const struct gir_lookup_point *point = &lookup->points[i];
-      struct sample s = { sampling, texture, plan, gir_dim_components(lookup->dim), .sum = texels[i] };
+      struct sample s = { sampling, texture, plan, gir_dim_components(lookup->dim),
+                          .sum = texels[i] };
       memcpy(s.coord, point->coord, sizeof(s.coord));
       if (lookup->dim == GIR_DIM_CUBE)
          project_onto_cube(&s);

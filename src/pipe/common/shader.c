@@ -100,12 +100,10 @@ static void read_sources(void *data)
    c->bytes = gir_serialize(c->ir, &c->size);
 }
 
-struct gallite_shader *gallite_shader_create(struct gallite_screen *screen,
-                                             enum gallite_stage stage,
-                                             const struct gallite_source *sources,
-                                             size_t num_sources,
-                                             const struct gallite_option *options,
-                                             size_t num_options)
+struct gallite_shader *
+gallite_shader_create(struct gallite_screen *screen, enum gallite_stage stage,
+                      const struct gallite_source *sources, size_t num_sources,
+                      const struct gallite_option *options, size_t num_options)
 {
    if (!pipe_check_stage(screen, stage))
       return NULL;
@@ -124,8 +122,8 @@ struct gallite_shader *gallite_shader_create(struct gallite_screen *screen,
    if (!shader)
       return NULL;
    XXH128_hash_t hash = XXH3_128bits(c.bytes, c.size);
-   *shader =
-      (struct gallite_shader){ screen, 1, stage, c.facts, NULL, { hash.low64, hash.high64 }, c.size };
+   *shader = (struct gallite_shader){ screen, 1, stage, c.facts, NULL, { hash.low64, hash.high64 },
+                                      c.size };
    memcpy(shader->ir, c.bytes, c.size);
    if (!has_initializers(c.ir))
       return shader;

@@ -15,7 +15,8 @@ static float clamp(float value, float least, float greatest)
 }
 
 /* As a driver is promised it. */
-static struct gallite_sampler_state plain_sampler(const struct pipe_unit *unit, enum gir_tex_dim dim)
+static struct gallite_sampler_state plain_sampler(const struct pipe_unit *unit,
+                                                  enum gir_tex_dim dim)
 {
    struct gallite_sampler_state sampler = unit->sampler;
    float last = sampler.mipmaps ? (float)(unit->view.last_level - unit->view.first_level) : 0;
@@ -81,8 +82,8 @@ static enum gallite_swizzle stored_channel(const struct pipe_unit *unit, unsigne
       return from;
    if (unit->format->class == PIPE_DEPTH_STENCIL)
       return GALLITE_SWIZZLE_R;
-   bool is_padding = !pipe_format_has(unit->format, from) &&
-                     pipe_format_has(unit->view.texture->storage, from);
+   bool is_padding =
+      !pipe_format_has(unit->format, from) && pipe_format_has(unit->view.texture->storage, from);
    return from == GALLITE_SWIZZLE_A && is_padding ? GALLITE_SWIZZLE_ONE : from;
 }
 
@@ -127,9 +128,9 @@ static void plan_unit(struct unit_plan *plan, struct pipe_texture *texture,
 {
    const struct pipe_unit *unit = plan->unit;
    const struct pipe_caps *caps = plan->caps;
-   *texture = (struct pipe_texture){ &unit->view.texture->image, unit->view.first_level,
-                                     unit->view.last_level,
-                                     .sampler = plain_sampler(unit, plan->dim) };
+   *texture =
+      (struct pipe_texture){ &unit->view.texture->image, unit->view.first_level,
+                             unit->view.last_level, .sampler = plain_sampler(unit, plan->dim) };
    bool stacked = plan->dim == GIR_DIM_3D && !caps->textures_3d;
    list_uniforms(plan, &texture->sampler, stacked);
 
@@ -171,9 +172,9 @@ struct pipe_variant *pipe_prepare_stage(const struct gallite_pipe *pipe, enum ga
                                         struct pipe_key *key, const struct pipe_variant *fragment,
                                         struct pipe_stage *stage)
 {
-   static const struct pipe_unit_key unbound = {
-      true, { GALLITE_SWIZZLE_ZERO, GALLITE_SWIZZLE_ZERO, GALLITE_SWIZZLE_ZERO, GALLITE_SWIZZLE_ONE }
-   };
+   static const struct pipe_unit_key unbound = { true,
+                                                 { GALLITE_SWIZZLE_ZERO, GALLITE_SWIZZLE_ZERO,
+                                                   GALLITE_SWIZZLE_ZERO, GALLITE_SWIZZLE_ONE } };
    struct gallite_screen *screen = pipe->screen;
    const struct pipe_bindings *bound = &pipe->stages[which];
    const struct pipe_shader_facts *facts = &bound->shader->facts;
@@ -182,8 +183,9 @@ struct pipe_variant *pipe_prepare_stage(const struct gallite_pipe *pipe, enum ga
 
    stage->num_textures = gir_bit_width(facts->units);
    for (uint32_t i = 0; i < stage->num_textures; i++) {
-      plans[i] = (struct unit_plan){ key->on_cpu ? &pipe_cpu_caps : &screen->device.caps,
-                                     &bound->units[i], facts->dims[i], facts->shadow_units >> i & 1 };
+      plans[i] =
+         (struct unit_plan){ key->on_cpu ? &pipe_cpu_caps : &screen->device.caps, &bound->units[i],
+                             facts->dims[i], facts->shadow_units >> i & 1 };
       if (facts->units >> i & 1 && suits(bound->units[i].view.texture, facts->dims[i])) {
          plan_unit(&plans[i], &stage->textures[i], &key->units[i]);
          planned |= 1u << i;

@@ -115,7 +115,9 @@ enum gallite_error gallite_resource_read(struct gallite_resource *resource, uint
                                          const struct gallite_box *box, void *data,
                                          size_t row_stride, size_t slice_stride)
 {
-   const struct transfer t = { resource, level, *box, PIPE_READ, { data, row_stride, slice_stride } };
+   const struct transfer t = {
+      resource, level, *box, PIPE_READ, { data, row_stride, slice_stride }
+   };
    return pipe_status(resource->screen, transfer(&t));
 }
 
@@ -134,8 +136,10 @@ bool pipe_read_texels(struct gallite_resource *resource, uint32_t level,
    bool is_buffer = pipe_is_buffer(resource);
    texels->row_stride = (size_t)box->width * texel_size(resource);
    texels->slice_stride = texels->row_stride * (is_buffer ? 1 : box->height);
-   texels->bytes = pipe_calloc(resource->screen, texels->slice_stride * (is_buffer ? 1 : box->depth), 1);
-   return texels->bytes && transfer(&(struct transfer){ resource, level, *box, PIPE_READ, *texels });
+   texels->bytes =
+      pipe_calloc(resource->screen, texels->slice_stride * (is_buffer ? 1 : box->depth), 1);
+   return texels->bytes &&
+          transfer(&(struct transfer){ resource, level, *box, PIPE_READ, *texels });
 }
 
 static bool copy(const struct gallite_region *to, const struct gallite_region *from)

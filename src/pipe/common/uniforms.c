@@ -7,8 +7,10 @@ void pipe_variant_set(struct pipe_variant *variant, uint32_t first, const void *
 {
    static const uint32_t zeros[4];
    for (uint32_t i = 0; i < count; i++) {
-      const void *vector = vectors ? (const char *)vectors + i * sizeof(zeros) : (const void *)zeros;
-      variant->uniforms_are_stale |= memcmp(variant->constants[first + i], vector, sizeof(zeros)) != 0;
+      const void *vector =
+         vectors ? (const char *)vectors + i * sizeof(zeros) : (const void *)zeros;
+      variant->uniforms_are_stale |=
+         memcmp(variant->constants[first + i], vector, sizeof(zeros)) != 0;
       memcpy(variant->constants[first + i], vector, sizeof(zeros));
    }
 }
@@ -28,7 +30,8 @@ static float value_at(const struct pipe_variant *variant, struct preamble_result
    case V4_UNIFORM: return gir_bits_float(constant);
    case V4_INT_UNIFORM: return (float)(int32_t)constant;
    case V4_UINT_UNIFORM: return (float)constant;
-   case V4_PREAMBLE: return slot < results.count ? gir_bits_float(results.slots[slot].words[lane]) : 0;
+   case V4_PREAMBLE:
+      return slot < results.count ? gir_bits_float(results.slots[slot].words[lane]) : 0;
    default: return 0;
    }
 }

@@ -51,7 +51,8 @@ static void compile(void *data)
          variant->diag.error = GALLITE_ERROR_OUT_OF_MEMORY;
       return;
    }
-   variant->uniforms = gir_alloc(&variant->arena, program->num_uniforms, sizeof(*variant->uniforms));
+   variant->uniforms =
+      gir_alloc(&variant->arena, program->num_uniforms, sizeof(*variant->uniforms));
    variant->uniforms_are_stale = true;
    variant->preamble = ir->preamble ? gir_interp_create(ir) : NULL;
 }
@@ -105,7 +106,8 @@ struct pipe_variant *pipe_variant(const struct gallite_shader *shader, const str
    while (place < cache->count && (cache->items[place]->hash[0] != hash.low64 ||
                                    cache->items[place]->hash[1] != hash.high64))
       place++;
-   struct pipe_variant *variant = place < cache->count ? cache->items[place] : create(request, hash);
+   struct pipe_variant *variant =
+      place < cache->count ? cache->items[place] : create(request, hash);
    if (!variant)
       return NULL;
 
