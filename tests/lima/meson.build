@@ -1,5 +1,5 @@
 foreach name, helpers : {
-  'vertex_inputs': [],
+  'vertex_fetch': [],
   'vertex_shaders': ['../passes/generate.c'],
 }
   test(name, executable(name, name + '.c', helpers, dependencies: [internal, cmocka]),

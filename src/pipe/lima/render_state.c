@@ -74,8 +74,11 @@ static void put_blending(uint32_t *words, const struct pipe_draw *draw, unsigned
    gir_field_put(words, MALI_RS_DITHER, blend->dither);
 }
 
-static void put_stencil(uint32_t *word, const struct gallite_stencil_face *face, uint8_t reference)
+static void put_stencil(uint32_t *words, const struct pipe_draw *draw, unsigned is_back)
 {
+   static const struct gallite_stencil_face off = { .compare = GALLITE_COMPARE_ALWAYS,
+                                                    .compare_mask = UINT8_MAX,
+                                                    .write_mask = UINT8_MAX };
    static const uint8_t ops[] = {
       [GALLITE_STENCIL_KEEP] = MALI_STENCIL_KEEP,
       [GALLITE_STENCIL_ZERO] = MALI_STENCIL_ZERO,
@@ -86,12 +89,18 @@ static void put_stencil(uint32_t *word, const struct gallite_stencil_face *face,
       [GALLITE_STENCIL_DECREMENT_WRAP] = MALI_STENCIL_DECREMENT_WRAP,
       [GALLITE_STENCIL_INVERT] = MALI_STENCIL_INVERT,
    };
+   const struct gallite_depth_stencil_alpha_state *tests = &draw->depth_stencil;
+   const struct gallite_stencil_face *face = is_back ? &tests->back : &tests->front;
+   face = face->enabled ? face : &off;
+
+   uint32_t *word = &words[MALI_RS_STENCIL_FRONT + is_back];
    gir_field_put(word, MALI_STENCIL_FUNC, face->compare);
    gir_field_put(word, MALI_STENCIL_FAIL, ops[face->fail]);
    gir_field_put(word, MALI_STENCIL_DEPTH_FAIL, ops[face->depth_fail]);
    gir_field_put(word, MALI_STENCIL_PASS, ops[face->pass]);
-   gir_field_put(word, MALI_STENCIL_REF, reference);
+   gir_field_put(word, MALI_STENCIL_REF, face->enabled ? draw->stencil_reference[is_back] : 0);
    gir_field_put(word, MALI_STENCIL_MASK, face->compare_mask);
+   gir_field_put(words, mali_nth(MALI_RS_FRONT_WRITE_MASK, is_back), face->write_mask);
 }
 
 /* The CPU has clipped to the depth range, so the GPU's is always 0 to 1. */
@@ -104,10 +113,8 @@ static void put_tests(uint32_t *words, const struct pipe_draw *draw)
    gir_field_put(words, MALI_RS_IGNORE_FAR, true);
    gir_field_put(words, MALI_RS_FAR, gir_field_max(MALI_RS_FAR));
 
-   put_stencil(&words[MALI_RS_STENCIL_FRONT], &tests->front, draw->stencil_reference[0]);
-   put_stencil(&words[MALI_RS_STENCIL_BACK], &tests->back, draw->stencil_reference[1]);
-   gir_field_put(words, MALI_RS_FRONT_WRITE_MASK, tests->front.write_mask);
-   gir_field_put(words, MALI_RS_BACK_WRITE_MASK, tests->back.write_mask);
+   put_stencil(words, draw, false);
+   put_stencil(words, draw, true);
    gir_field_put(words, MALI_RS_ALPHA_FUNC, MALI_ALWAYS);
 }
 

@@ -4,6 +4,5 @@ library_sources += files(
   'fetch.c',
   'kernels.c',
   'run.c',
-  'sample.c',
   'translate.c',
 )
