@@ -149,7 +149,7 @@ void selftest_add_function(struct selftest_writer *w)
       float centre, bound;
    } functions[] = {
       { "RCP", 2, 1 },  { "RCP", -2, 1 }, { "RSQ", 2, 1 }, { "SQRT", 2, 2 }, { "LG2", 2, 2 },
-      { "EX2", -1, 1 }, { "SIN", 0, 1 },  { "SIN", 3, 1 }, { "COS", -1, 1 },
+      { "EX2", -1, 1 }, { "EX2", 0, 2 },  { "SIN", 0, 1 }, { "SIN", 3, 1 },  { "COS", -1, 1 },
    };
    const struct function *function = &CHECK_PICK(w->random, functions);
    struct selftest_operand operand = selftest_pick(w, false);

@@ -36,7 +36,7 @@ static bool bind_shader(struct drawing *d, enum gallite_stage stage, const char 
    struct gallite_shader *shader = gallite_shader_create(d->screen, stage, &source, 1, NULL, 0);
    float constants[SELFTEST_CONSTANTS][4];
    for (unsigned i = 0; i < SELFTEST_CONSTANTS * 4; i++)
-      constants[i / 4][i % 4] = check_random_below(&d->random, 17) / 4.0f - 2;
+      constants[i / 4][i % 4] = selftest_random_constant(&d->random);
 
    bool bound = shader && !gallite_bind_shader(d->pipe, stage, shader) &&
                 !gallite_set_constants(d->pipe, stage, constants, SELFTEST_CONSTANTS);
@@ -90,6 +90,7 @@ static bool bind_texture(struct drawing *d, unsigned unit)
 {
    const struct selftest_texture *texture = &d->scene->textures[unit];
    struct gallite_view view = { gallite_resource_create(d->screen, &texture->info),
+                                .first_level = texture->first_level,
                                 .last_level = texture->info.last_level };
    struct gallite_state *sampler = gallite_sampler_create(d->screen, &texture->sampler);
    bool bound = view.texture && sampler && fill_texture(d, texture, view.texture);
@@ -154,7 +155,7 @@ static bool bind_vertices(struct drawing *d)
 static bool bind_scene(struct drawing *d)
 {
    const struct selftest_scene *scene = d->scene;
-   float half = SELFTEST_SIZE / 2.0f, centre = scene->margin + half;
+   float half = SELFTEST_SIZE / 2.0f, centre = scene->margin + half + scene->shift;
    gallite_set_viewport(
       d->pipe, &(struct gallite_viewport){ { half, half, 0.5f }, { centre, centre, 0.5f } });
    gallite_set_scissor(d->pipe, &(struct gallite_rect){ 3, 1, 14, 10 });
@@ -165,7 +166,8 @@ static bool bind_scene(struct drawing *d)
       if (!bind_texture(d, unit))
          return false;
    }
-   return bind_vertices(d) && bind_shader(d, GALLITE_STAGE_VERTEX, scene->shaders.vertex) &&
+   return !gallite_set_clip_plane(d->pipe, 0, (float[]){ 1, 0, 0, 0.5f }) && bind_vertices(d) &&
+          bind_shader(d, GALLITE_STAGE_VERTEX, scene->shaders.vertex) &&
           bind_shader(d, GALLITE_STAGE_FRAGMENT, scene->shaders.fragment) &&
           bind_state(d, gallite_blend_create(d->screen, &scene->blend)) &&
           bind_state(d, gallite_depth_stencil_alpha_create(d->screen, &scene->depth_stencil)) &&
@@ -199,8 +201,9 @@ bool selftest_draw(struct gallite_screen *screen, const struct selftest_scene *s
 {
    struct drawing d = { screen, gallite_pipe_create(screen), scene, scene->random, arena };
    struct gallite_surface color = create_surface(&d, scene->format);
-   struct gallite_surface depth = create_surface(&d, GALLITE_FORMAT_Z24_UNORM_S8_UINT);
+   struct gallite_surface depth = create_surface(&d, scene->depth_format);
    struct gallite_box box = { scene->margin, scene->margin, 0, SELFTEST_SIZE, SELFTEST_SIZE, 1 };
+   *picture = (struct selftest_picture){ 0 };
 
    bool drawn = d.pipe && color.texture && depth.texture && bind_scene(&d) &&
                 !gallite_set_framebuffer(d.pipe, &color, 1, &depth) && draw_passes(&d) &&

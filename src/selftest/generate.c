@@ -8,6 +8,7 @@
 enum {
    FEW_CONSTANTS = 16,
    ARRAY_LENGTH = 4, /* the array is the first temporaries */
+   NUM_LITERALS = 3,
    MOST_HASHES = 8,
    MOST_INEXACT = 10,
    DEEPEST = 2,
@@ -112,7 +113,8 @@ static void add_cube_lookup(struct generator *g)
    float error = make_coordinates(w, &at), major = check_one_in(w->random, 2) ? 2 : -2;
    char axis = "xyz"[check_random_below(w->random, 3)];
    selftest_line(w, "MOV %s.%c, %s", at.text, axis, selftest_number(w, major).text);
-   look_up(w, "TEX", at.text, SELFTEST_UNIT_CUBE, error);
+   look_up(w, g->ingredients & SELFTEST_BIASED_LOOKUPS ? "TXB" : "TEX", at.text, SELFTEST_UNIT_CUBE,
+           error);
 }
 
 /* The varying alone would choose the first level, and the cell's row adds a whole number. */
@@ -175,7 +177,9 @@ static void add_built_in(struct generator *g)
       selftest_define(w, result, 2, INTERPOLATED, false);
    } else {
       selftest_line(w, "FLR %s.xy, IN[3]", result.text);
-      selftest_define(w, result, 2, (struct selftest_range){ SELFTEST_SIZE, 1 }, false);
+      selftest_line(w, "MUL %s.xy, %s, %s\nFRC %s.xy, %s", result.text, result.text,
+                    selftest_number(w, SELFTEST_HASH.step).text, result.text, result.text);
+      selftest_define(w, result, 2, SELFTEST_HASH, false);
    }
 }
 
@@ -234,7 +238,13 @@ static void add_discard(struct generator *g)
    struct selftest_writer *w = &g->w;
    struct selftest_name margin = selftest_temp(w), hash = selftest_pick_hash(w);
    selftest_line(w, "ADD %s.x, %s, %s", margin.text, hash.text, selftest_number(w, -0.125f).text);
-   selftest_line(w, "KILL_IF %s.xxxx", margin.text);
+   if (check_one_in(w->random, 2)) {
+      selftest_line(w, "KILL_IF %s.xxxx", margin.text);
+      return;
+   }
+   selftest_line(w, "%s %s.x, %s, %s", check_one_in(w->random, 2) ? "SEQ" : "SLT", margin.text,
+                 margin.text, selftest_number(w, 0).text);
+   selftest_line(w, "IF %s.xxxx\nKILL\nENDIF", margin.text);
 }
 
 static void begin_if(struct selftest_writer *w)
@@ -272,7 +282,7 @@ static void add_branch(struct generator *g)
    selftest_line(w, "ENDIF");
 }
 
-/* It runs at most four times, and on exact values only, since errors would add up. */
+/* It runs at most four times, and has hardly any inexact value, since errors add up. */
 static void add_loop(struct generator *g, bool divergent)
 {
    struct selftest_writer *w = &g->w;
@@ -289,7 +299,7 @@ static void add_loop(struct generator *g, bool divergent)
    selftest_line(w, "ADD %s.x, %s, %s", left.text, left.text, selftest_number(w, -1).text);
 
    struct generator outside = *g;
-   w->inexact_left = 0;
+   w->inexact_left = !g->depth && w->inexact_left;
    g->may_leave = divergent;
    add_block(g);
    for (unsigned i = 1; i < w->num_hashes; i++) {
@@ -367,7 +377,13 @@ static void define_inputs(struct generator *g)
    selftest_line(w, "MAD %s, %s, %s, %s", centred.text, g->place.text, quarter.text,
                  selftest_number(w, -QUARTERS.bound).text);
    selftest_define(w, centred, 4, QUARTERS, true);
-   selftest_define(w, selftest_vector(w, 0.75f, -1.25f, 2, 0), 4, QUARTERS, true);
+   for (unsigned i = 0; i < NUM_LITERALS; i++) {
+      float lanes[4];
+      for (unsigned lane = 0; lane < 4; lane++)
+         lanes[lane] = selftest_random_constant(w->random);
+      selftest_define(w, selftest_vector(w, lanes[0], lanes[1], lanes[2], lanes[3]), 4, QUARTERS,
+                      true);
+   }
    for (unsigned i = 0; i < 2; i++)
       selftest_define(w, selftest_name("CONST[%u]", 3 + i), 4, QUARTERS, true);
    for (unsigned i = 1; i <= 2 && !in_vertices; i++)
@@ -386,6 +402,11 @@ static void write_outputs(struct generator *g)
    struct selftest_name line = selftest_vector(w, 2, -1, 0, 0);
    selftest_line(w, "MAD %s, %s, %s.xxxx, %s.yyyy", total, total, line.text, line.text);
    selftest_line(w, "MOV OUT[0], |%s|", total);
+   unsigned from_scalar_unit =
+      check_one_in(w->random, 3) ? 1 + check_random_below(w->random, 2) : 0;
+   for (unsigned i = 0; i < from_scalar_unit; i++)
+      selftest_line(w, "EX2 OUT[0].%c, -|%s.%s|", "wz"[i],
+                    check_one_in(w->random, 2) ? total : first_hash, i ? "zzzz" : "wwww");
 
    if (g->ingredients & SELFTEST_IN_VERTICES)
       selftest_line(w, "MOV OUT[1], IN[0]");

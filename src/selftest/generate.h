@@ -9,11 +9,17 @@
 #include "util/text.h"
 
 enum {
-   SELFTEST_SIZE = 16,      /* of the picture, in pixels */
-   SELFTEST_CELL = 4,       /* of the squares that it is drawn as */
-   SELFTEST_TOLERANCE = 8,  /* of 255 */
-   SELFTEST_CONSTANTS = 80, /* each lane must be a multiple of 1/4, from -2 to 2 */
+   SELFTEST_SIZE = 16,     /* of the picture, in pixels */
+   SELFTEST_CELL = 4,      /* of the squares that it is drawn as */
+   SELFTEST_TOLERANCE = 8, /* of 255 */
+   SELFTEST_CONSTANTS = 80,
 };
+
+/* What each lane of a constant must be: a multiple of 1/4, from -2 to 2. */
+static inline float selftest_random_constant(struct check_random *random)
+{
+   return check_random_below(random, 17) / 4.0f - 2;
+}
 
 /* A texture must be filtered, and change by no more than 1 over a whole coordinate. */
 enum selftest_unit {

@@ -97,6 +97,7 @@ static void vary_geometry(struct selftest_scene *scene, struct gir_arena *arena,
    scene->rasterizer.cull = number % 3;
    scene->rasterizer.front_is_ccw = number % 2;
    scene->rasterizer.scissor = number % 4 == 0;
+   scene->rasterizer.clip_planes = number >= GIR_COUNT_OF(types); /* so the host shades vertices */
    scene->depth_stencil.depth_test = true;
    scene->depth_stencil.depth_compare = GALLITE_COMPARE_LESS;
 }
@@ -104,7 +105,7 @@ static void vary_geometry(struct selftest_scene *scene, struct gir_arena *arena,
 /* The picture straddles the corner of four tiles, for some sizes of tile. */
 static void enlarge_target(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
 {
-   scene->margin = 64 * (number + 1) - SELFTEST_SIZE / 2;
+   scene->margin = 64 * (number / 2 + 1) - SELFTEST_SIZE / 2 + number % 4;
    vary_tests(scene, arena, number);
 }
 
@@ -120,6 +121,18 @@ static void show(struct selftest_scene *scene, struct gir_arena *arena,
    scene->shaders = selftest_show_texture(arena, targets[texture.info.kind], face);
 }
 
+/* Each pixel gets the very bits of a texel. */
+static void show_noise(struct selftest_scene *scene, struct gir_arena *arena,
+                       enum gallite_format format)
+{
+   struct selftest_texture texture =
+      texture_of(GALLITE_TEXTURE_2D, SELFTEST_SIZE, SELFTEST_SIZE, false);
+   texture.info.format = format;
+   texture.sampler.min_filter = texture.sampler.mag_filter = GALLITE_FILTER_NEAREST;
+   texture.noisy = true;
+   show(scene, arena, texture, 0);
+}
+
 static void show_format(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
 {
    static const enum gallite_format formats[] = {
@@ -128,12 +141,39 @@ static void show_format(struct selftest_scene *scene, struct gir_arena *arena, u
       GALLITE_FORMAT_B4G4R4A4_UNORM, GALLITE_FORMAT_L8_UNORM,       GALLITE_FORMAT_A8_UNORM,
       GALLITE_FORMAT_L8A8_UNORM,
    };
-   struct selftest_texture texture =
-      texture_of(GALLITE_TEXTURE_2D, SELFTEST_SIZE, SELFTEST_SIZE, false);
-   texture.info.format = formats[number % GIR_COUNT_OF(formats)];
-   texture.sampler.min_filter = texture.sampler.mag_filter = GALLITE_FILTER_NEAREST;
-   texture.noisy = true;
-   show(scene, arena, texture, 0);
+   show_noise(scene, arena, formats[number % GIR_COUNT_OF(formats)]);
+}
+
+static void show_depth(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   show_noise(scene, arena,
+              number % 2 ? GALLITE_FORMAT_Z16_UNORM : GALLITE_FORMAT_Z24_UNORM_S8_UINT);
+}
+
+static void vary_logic(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   show_noise(scene, arena, scene->format);
+   scene->blend.has_logic_op = true;
+   scene->blend.logic_op = number % 16;
+}
+
+static void narrow_target(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   scene->format = GALLITE_FORMAT_B5G6R5_UNORM;
+   scene->depth_format = GALLITE_FORMAT_Z16_UNORM;
+   scene->passes = 2;
+   show_noise(scene, arena, scene->format);
+   test_depth(scene, arena, number);
+}
+
+/* The shift keeps each vertex off the edges and centres of pixels. */
+static void outline(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   show(scene, arena, scene->textures[0], 0);
+   scene->shift = 0.375f;
+   scene->rasterizer.front_mode = number % 2 ? GALLITE_POLYGON_POINT : GALLITE_POLYGON_LINE;
+   scene->rasterizer.cull = GALLITE_FACE_BACK;
+   scene->rasterizer.point_size = scene->rasterizer.line_width = 1;
 }
 
 static void vary_wrapping(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
@@ -153,10 +193,14 @@ static struct selftest_texture at_level(struct selftest_texture texture, unsigne
 
 static void show_level(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
 {
-   static const uint16_t sizes[][2] = { { 64, 64 }, { 256, 16 }, { 8, 128 }, { 100, 60 } };
+   static const uint16_t sizes[][2] = {
+      { 64, 64 }, { 256, 16 }, { 8, 128 }, { 100, 40 }, { 65, 65 }
+   };
    const uint16_t *size = sizes[number % GIR_COUNT_OF(sizes)];
    struct selftest_texture texture = texture_of(GALLITE_TEXTURE_2D, size[0], size[1], true);
-   show(scene, arena, at_level(texture, number / GIR_COUNT_OF(sizes)), 0);
+   unsigned level = number / GIR_COUNT_OF(sizes);
+   texture.first_level = number % 3 ? 0 : level / 2;
+   show(scene, arena, at_level(texture, level - texture.first_level), 0);
 }
 
 static void show_minified(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
@@ -193,10 +237,15 @@ static const struct selftest_family families[] = {
    { "blending", .num_scenes = 24, .vary = vary_blending },
    { "depth-and-stencil", .num_scenes = 21, .vary = vary_tests },
    { "depth-output", "mali400", .num_scenes = 4, SELFTEST_DEPTH_OUTPUT, 4, test_depth },
-   { "tiles", .num_scenes = 4, .vary = enlarge_target },
+   { "logic", .num_scenes = 16, .vary = vary_logic },
+   { "16-bit-target", .num_scenes = 2, .vary = narrow_target },
+   { "tiles", .num_scenes = 12, SELFTEST_BUILT_INS, .vary = enlarge_target },
    { "texture-formats", .num_scenes = 10, .vary = show_format },
 
-   { "mip-layout", NULL, "Are mipmap levels where the driver puts them?", 24, .vary = show_level },
+   { "lines-and-points", NULL, "Do lines and points cover the pixels that GL defines?", 2,
+     .vary = outline },
+   { "depth-textures", NULL, "Can a depth buffer be sampled?", 2, .vary = show_depth },
+   { "mip-layout", NULL, "Are mipmap levels where the driver puts them?", 30, .vary = show_level },
    { "mip-selection", NULL, "Does minification choose the level that GL defines?", 4,
      .vary = show_minified },
    { "cube-layout", NULL, "Are a cube's faces and their levels where the driver puts them?", 12,
@@ -206,13 +255,15 @@ static const struct selftest_family families[] = {
    { "cube-lookups", NULL, "Does a computed direction find its place on a cube?", 8,
      SELFTEST_CUBE_LOOKUPS, 4 },
    { "biased-lookups", NULL, "Does a pixel program's bias move the level?", 6,
-     SELFTEST_BIASED_LOOKUPS, 4 },
+     SELFTEST_BIASED_LOOKUPS | SELFTEST_CUBE_LOOKUPS, 4 },
    { "level-lookups", NULL, "Can a pixel program choose the level?", 6, SELFTEST_LEVEL_LOOKUPS, 4 },
    { "gradients", NULL, "Does get_gradients give the derivatives, in our order and signs?", 12,
      SELFTEST_DERIVATIVES, 4 },
-   { "explicit-gradients", NULL, "Do gradients from registers choose the level?", 4,
+   { "gradient-lookups", NULL, "Does a level that is computed from gradients come out right?", 4,
      SELFTEST_GRADIENT_LOOKUPS, 2 },
    { "high-constants", NULL, "Can a pixel program read c64 and up?", 3, SELFTEST_MANY_CONSTANTS },
+   { "vertex-high-constants", "a2xx", "Can a vertex program read c64 and up?", 2,
+     SELFTEST_IN_VERTICES | SELFTEST_MANY_CONSTANTS },
    { "address-register", NULL, "Can a pixel program index constants by a0?", 12,
      SELFTEST_INDEXED_CONSTANTS, 6 },
    { "vertex-address-register", "a2xx", "Can a vertex program index constants by a0?", 8,
@@ -222,9 +273,11 @@ static const struct selftest_family families[] = {
      12 },
    { "long-programs", NULL, "May a pixel program have more than 128 slots?", 6,
      .num_statements = 180 },
+   { "long-vertex-programs", "a2xx", "May a vertex program have more than 384 slots?", 3,
+     SELFTEST_IN_VERTICES, 320 },
    { "uniform-loops", NULL, "Does a loop work where all pixels agree?", 8, SELFTEST_UNIFORM_LOOPS },
    { "divergent-loops", NULL, "Does a loop work where pixels leave it at different times?", 16,
-     SELFTEST_DIVERGENT_LOOPS | SELFTEST_BRANCHES },
+     SELFTEST_DIVERGENT_LOOPS | SELFTEST_BRANCHES | SELFTEST_LOOKUPS },
    { "vertex-loops", "a2xx", "Does a loop work where vertices leave it at different times?", 8,
      SELFTEST_IN_VERTICES | SELFTEST_DIVERGENT_LOOPS },
 };
@@ -250,6 +303,7 @@ struct selftest_scene selftest_scene(struct gir_arena *arena, const struct selft
       },
       .cell_type = GALLITE_COMPONENT_FLOAT32,
       .format = GALLITE_FORMAT_B8G8R8A8_UNORM,
+      .depth_format = GALLITE_FORMAT_Z24_UNORM_S8_UINT,
       .blend = { .channels = GALLITE_CHANNEL_RGBA },
       .passes = 1,
    };

@@ -9,6 +9,7 @@
 struct selftest_texture {
    struct gallite_resource_info info;
    struct gallite_sampler_state sampler;
+   unsigned first_level;
    bool noisy; /* its bytes are random; otherwise it is a wave, with other phases in each image */
 };
 
@@ -18,8 +19,9 @@ struct selftest_scene {
    struct selftest_texture textures[SELFTEST_UNITS];
    enum gallite_component cell_type; /* of the second attribute */
 
-   enum gallite_format format;
+   enum gallite_format format, depth_format;
    uint32_t margin; /* the picture lies this far from each edge of its target */
+   float shift;     /* of the viewport, in pixels */
    struct gallite_blend_state blend;
    struct gallite_depth_stencil_alpha_state depth_stencil;
    struct gallite_rasterizer_state rasterizer;
@@ -42,6 +44,7 @@ const struct selftest_family *selftest_family(const char *target, unsigned index
 struct selftest_scene selftest_scene(struct gir_arena *arena, const struct selftest_family *family,
                                      unsigned number);
 
+/* In the scene's format. Rows of smaller texels end in zeros. */
 struct selftest_picture {
    uint8_t pixels[SELFTEST_SIZE][SELFTEST_SIZE][4];
 };
