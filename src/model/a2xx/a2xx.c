@@ -36,9 +36,14 @@ const struct a2xx_model *a2xx_model_create(const struct a2xx_shader *shader,
    for (uint32_t slot = program->first_slot; slot < program->slot_count; slot++) {
       const uint32_t *words = a2xx_slot_words(program, slot);
       model->steps[slot] = (struct a2xx_step){ a2xx_decode_fetch(words), a2xx_decode_alu(words) };
-      a2xx_list_operands(&model->steps[slot]);
+      a2xx_prepare_alu(&model->steps[slot], shader->defect);
    }
    return model;
+}
+
+const struct a2xx_program *a2xx_model_program(const struct a2xx_model *model)
+{
+   return &model->program;
 }
 
 static void wait_for_fetches(struct a2xx_machine *m)

@@ -25,6 +25,7 @@ struct a2xx_shader {
    unsigned input_count; /* pixel stage: the parameters, the generated one included */
    bool counts_vertices; /* vertex stage: r2.x is filled */
    unsigned features;    /* enum a2xx_feature: those that it may rely on */
+   const char *defect;   /* if not NULL, the name of an ALU operation that is to go wrong */
 };
 
 /* One quad's. */
@@ -93,6 +94,8 @@ struct a2xx_wave {
 /* Decodes and checks the code; NULL if it is refused. */
 const struct a2xx_model *a2xx_model_create(const struct a2xx_shader *shader,
                                            struct gir_arena *arena, struct gir_diag *diag);
+
+const struct a2xx_program *a2xx_model_program(const struct a2xx_model *model);
 
 /* Stops at the first fault, and reports it with its word. Host threads may share a model. */
 bool a2xx_model_run_wave(const struct a2xx_model *model, const struct a2xx_draw *draw,

@@ -7,9 +7,17 @@ struct sources {
    struct a2xx_lane storage[4 * A2XX_OPERAND_COUNT];
 };
 
-void a2xx_list_operands(struct a2xx_step *step)
+static bool is_named(const struct a2xx_op_info *op, const char *name)
+{
+   return name && op->name && !strcmp(op->name, name);
+}
+
+void a2xx_prepare_alu(struct a2xx_step *step, const char *defect)
 {
    const struct a2xx_alu *alu = &step->alu;
+   step->vector_is_wrong = is_named(&a2xx_vector_ops[alu->vector.op], defect);
+   step->scalar_is_wrong = is_named(&a2xx_scalar_ops[alu->scalar.op], defect);
+
    struct a2xx_operand *operands = step->operands;
    for (unsigned i = 0; i < 3; i++) {
       unsigned lanes = a2xx_vector_operand_lanes(alu->vector.op, i, alu->vector.mask);
@@ -185,6 +193,15 @@ static void apply_effect(struct a2xx_machine *m, enum a2xx_effect effect,
    }
 }
 
+static void spoil(const struct a2xx_machine *m, unsigned mask, struct a2xx_result *result)
+{
+   gir_for_each_bit (i, mask) {
+      struct a2xx_lane *lane = &result->storage[result->lanes[i] - result->storage];
+      for (unsigned q = 0; q < m->quads; q++)
+         lane->quads[q] = lane->quads[q] * 0.5f + 0.125f;
+   }
+}
+
 void a2xx_run_alu(struct a2xx_machine *m, const struct a2xx_step *step)
 {
    /* A half of all zeros is filler, and the previous scalar that it leaves is no use to anyone. */
@@ -202,6 +219,10 @@ void a2xx_run_alu(struct a2xx_machine *m, const struct a2xx_step *step)
    if (has_scalar)
       a2xx_compute_scalar(alu->scalar.op, m->quads, sources.lanes[4 * A2XX_OPERAND_A + 3],
                           sources.lanes[4 * A2XX_OPERAND_B], &m->previous, &scalar);
+   if (step->vector_is_wrong)
+      spoil(m, alu->vector.mask, &vector);
+   if (step->scalar_is_wrong)
+      spoil(m, alu->scalar.mask, &scalar);
 
    a2xx_threads active =
       alu->predicate ? a2xx_threads_where(m, alu->predicate == A2XX_IF_P) : m->present;

@@ -24,6 +24,7 @@ struct a2xx_step {
    struct a2xx_fetch fetch;
    struct a2xx_alu alu;
    struct a2xx_operand operands[A2XX_OPERAND_COUNT];
+   bool vector_is_wrong, scalar_is_wrong; /* the shader's defect */
 };
 
 struct a2xx_model {
@@ -77,7 +78,8 @@ void a2xx_check_read(struct a2xx_machine *m, unsigned reg, unsigned lanes);
 void a2xx_check_write(struct a2xx_machine *m, unsigned reg, unsigned lanes,
                       const struct a2xx_fetch *fetch);
 
-void a2xx_list_operands(struct a2xx_step *step);
+/* Fills in the rest of the step from its `alu`. */
+void a2xx_prepare_alu(struct a2xx_step *step, const char *defect);
 void a2xx_run_alu(struct a2xx_machine *m, const struct a2xx_step *step);
 void a2xx_run_fetch(struct a2xx_machine *m, const struct a2xx_fetch *fetch);
 

@@ -69,6 +69,12 @@ bool raster_point(struct raster_primitive *p, const struct raster_state *state,
 void raster_offset_depth(struct raster_primitive *p, double factor, double bias);
 
 struct raster_rect raster_intersect(struct raster_rect a, struct raster_rect b);
+struct raster_rect raster_union(struct raster_rect a, struct raster_rect b);
+
+static inline struct raster_rect raster_move(struct raster_rect rect, int x, int y)
+{
+   return (struct raster_rect){ rect.x0 + x, rect.y0 + y, rect.x1 + x, rect.y1 + y };
+}
 
 static inline bool raster_is_empty(struct raster_rect rect)
 {

@@ -11,6 +11,12 @@ struct raster_rect raster_intersect(struct raster_rect a, struct raster_rect b)
                                 GIR_MIN(a.y1, b.y1) };
 }
 
+struct raster_rect raster_union(struct raster_rect a, struct raster_rect b)
+{
+   return (struct raster_rect){ GIR_MIN(a.x0, b.x0), GIR_MIN(a.y0, b.y0), GIR_MAX(a.x1, b.x1),
+                                GIR_MAX(a.y1, b.y1) };
+}
+
 /* The first column whose centre is not left of the edge, at height y. */
 static int crossing(const int32_t top[2], const int32_t bottom[2], int32_t y)
 {

@@ -13,7 +13,7 @@
 
 const struct drm_kernel *drm_find_kernel(const char *chip)
 {
-   static const struct drm_kernel *const drivers[] = { lima_kernels };
+   static const struct drm_kernel *const drivers[] = { lima_kernels, msm_kernels };
    for (unsigned i = 0; chip && i < GIR_COUNT_OF(drivers); i++) {
       for (const struct drm_kernel *kernel = drivers[i]; kernel->chip; kernel++) {
          if (!strcmp(kernel->chip, chip))

@@ -2,6 +2,8 @@ model_kernel_sources = files(
   'buffer.c',
   'file.c',
   'lima.c',
+  'msm.c',
+  'msm_submit.c',
   'report.c',
   'syncobj.c',
 )
@@ -11,6 +13,12 @@ library_deps += drm_headers
 
 # What the models need from the folders above.
 model_support_sources = files(
+  '../../freedreno_a2xx/isa/decode.c',
+  '../../freedreno_a2xx/isa/encode.c',
+  '../../freedreno_a2xx/isa/fields.c',
+  '../../freedreno_a2xx/isa/operands.c',
+  '../../freedreno_a2xx/isa/ops.c',
+  '../../freedreno_a2xx/isa/program.c',
   '../../lima_pp/isa/decode.c',
   '../../lima_pp/isa/encode.c',
   '../../lima_pp/isa/fields.c',
@@ -24,7 +32,7 @@ model_support_sources = files(
 # the same sources with one.
 model_library = shared_library('gallite-model',
   'node.c', 'preload.c', model_kernel_sources, model_support_sources, model_common_sources,
-  utgard_model_sources,
+  a2xx_model_sources, utgard_model_sources,
   c_args: '-fno-sanitize=all',
   link_args: '-fno-sanitize=all',
   override_options: ['optimization=2'],

@@ -1,0 +1,23 @@
+/* What the two files of the msm driver share. */
+#pragma once
+
+#include "freedreno_a2xx/regs/kernel.h"
+#include "model/drm/file.h"
+#include "util/bits.h"
+
+/* If set, see `widens_scissor` in gpu.h. Without it Mesa never draws the last row and column. */
+#define MODEL_ENV_MESA_SCISSOR "GALLITE_MODEL_MESA_SCISSOR"
+
+struct msm_queue {
+   uint32_t last_fence, faults;
+};
+
+/* NULL if there is none. */
+struct msm_queue *msm_find_queue(const struct drm_file *file, uint32_t id);
+int msm_submit(struct drm_file *file, struct msm_gem_submit *request);
+
+static inline void *msm_pointer(uint64_t address)
+{
+   return (
+      void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): the kernel's interface */
+}
