@@ -67,18 +67,23 @@ static enum cli_status run_command(struct argp_state *state, const char *name)
    return CLI_USAGE;
 }
 
+struct outcome {
+   bool chosen;
+   enum cli_status status; /* or that of a program that it ran */
+};
+
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
-   enum cli_status *status = state->input;
+   struct outcome *outcome = state->input;
    switch (key) {
    case 'V':
       printf("gallite %s\n", gallite_version());
       state->next = state->argc;
-      *status = CLI_DONE;
+      *outcome = (struct outcome){ true, CLI_DONE };
       return 0;
-   case ARGP_KEY_ARG: *status = run_command(state, arg); return 0;
+   case ARGP_KEY_ARG: *outcome = (struct outcome){ true, run_command(state, arg) }; return 0;
    case ARGP_KEY_END:
-      if (*status == CLI_USAGE)
+      if (!outcome->chosen)
          argp_state_help(state, stderr, ARGP_HELP_STD_HELP | ARGP_HELP_EXIT_ERR);
       return 0;
    default: return ARGP_ERR_UNKNOWN;
@@ -103,8 +108,8 @@ int main(int argc, char **argv)
    struct argp argp = { options, parse, "COMMAND [ARGUMENT...]",
                         "Compiles shaders for small GPUs.\vEach command has its own --help." };
 
-   enum cli_status status = CLI_USAGE;
-   argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &status);
+   struct outcome outcome = { false, CLI_USAGE };
+   argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &outcome);
    cli_flush_stdout();
-   return status;
+   return outcome.status;
 }
