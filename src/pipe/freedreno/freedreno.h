@@ -139,7 +139,7 @@ struct fd_elements {
 
 void fd_emit_draw_packet(struct fd_stream *stream, const struct fd_device *device,
                          const struct fd_elements *elements);
-void fd_draw(struct pipe_device *device, struct pipe_batch *batch, const struct pipe_draw *draw);
+void fd_draw(struct pipe_device *device, struct pipe_batch *common, const struct pipe_draw *draw);
 
 /* ---- tiling.c ---- */
 
@@ -166,6 +166,6 @@ void fd_emit_resolves(struct fd_stream *stream, struct fd_batch *batch, struct g
 
 /* ---- batch.c ---- */
 
-struct fd_batch *fd_batch_of(struct pipe_device *device, struct pipe_batch *batch);
+struct fd_batch *fd_batch_of(struct pipe_device *device, struct pipe_batch *common);
 uint32_t fd_upload(struct fd_batch *batch, const void *bytes, uint32_t size); /* gives an address */
-bool fd_submit(struct pipe_device *device, struct pipe_batch *batch);
+bool fd_submit(struct pipe_device *device, struct pipe_batch *common);
