@@ -1,9 +1,12 @@
-/* Blits and mipmaps, on the CPU: exact for every format, depth and stencil included. The source is
- * read before anything is written, so the two may overlap. */
-#include "pipe/common/pipe.h"
+/* Blits and mipmaps. The CPU does all that the GPU does not, exactly, and for every format. It
+ * reads the source before it writes anything, so the two may overlap. */
+#include "pipe/common/blit_gpu.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+/* Up to this many texels, a job costs more than the CPU's work does. */
+enum { SMALL_AREA = 64 * 64 };
 
 /* How one axis of the destination maps to the source. */
 struct axis {
@@ -177,7 +180,13 @@ static bool blit(struct gallite_screen *screen, const struct gallite_blit_info *
                gir_mask(1 + pipe_format_has(b.from_format, PIPE_STENCIL));
 
    map_axes(&b);
-   return !b.mask || !b.axes[0].count || !b.axes[1].count || !b.axes[2].count || blit_on_cpu(&b);
+   const struct axis *x = &b.axes[0], *y = &b.axes[1];
+   if (!b.mask || !x->count || !y->count || !b.axes[2].count)
+      return true;
+   if (x->count * y->count <= SMALL_AREA || !pipe_gpu_can_blit(info))
+      return blit_on_cpu(&b);
+   return pipe_blit_on_gpu(
+      info, (struct gallite_rect){ x->first, y->first, x->first + x->count, y->first + y->count });
 }
 
 enum gallite_error gallite_blit(const struct gallite_blit_info *info)

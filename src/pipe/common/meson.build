@@ -2,6 +2,7 @@ installed_headers += files('../../../include/gallite/pipe.h')
 library_sources += files(
   'batch.c',
   'blit.c',
+  'blit_gpu.c',
   'bo.c',
   'draw.c',
   'draw_cpu.c',
