@@ -91,11 +91,16 @@ int cli_repeat_on_model(const struct cli_model *model, const char *subcommand,
    return status;
 }
 
+bool cli_is_on_model(void)
+{
+   return getenv(MODEL_ENV_CHIP);
+}
+
 struct cli_description cli_describe(const struct gallite_screen *screen)
 {
    struct cli_description description;
    snprintf(description.text, sizeof(description.text),
-            getenv(MODEL_ENV_CHIP) ? "a model of the %s" : "the board's %s",
+            cli_is_on_model() ? "a model of the %s" : "the board's %s",
             gallite_screen_name(screen));
    return description;
 }

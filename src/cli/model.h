@@ -14,6 +14,8 @@ struct cli_model {
 int cli_repeat_on_model(const struct cli_model *model, const char *subcommand,
                         char *const *arguments);
 
+bool cli_is_on_model(void);
+
 /* Such as "a model of the Mali-450 MP4". */
 struct cli_description {
    char text[48];

@@ -83,6 +83,8 @@ static void compare_families(void *data)
    uname(&system);
    fprintf(test->report, "gallite %s self-test of %s, under Linux %s on %s\n\n", gallite_version(),
            cli_describe(test->screen).text, system.release, system.machine);
+   if (cli_is_on_model())
+      fprintf(test->report, "This is no board, so nothing below tells of a real GPU.\n\n");
 
    unsigned total = 0, differing = 0;
    const struct selftest_family *family;

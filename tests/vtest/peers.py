@@ -66,6 +66,8 @@ def receive_commands(end):
 
 
 class GlTest(unittest.TestCase):
+    target = "tgsi"
+
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (self.folder / "tmp").mkdir()
@@ -74,10 +76,10 @@ class GlTest(unittest.TestCase):
             "TMPDIR": str(self.folder / "tmp"), "PIGLIT_PLATFORM": "surfaceless_egl",
             "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
 
-    def start(self, *arguments, **options):
+    def start(self, *arguments, stderr=subprocess.PIPE, **options):
         process = self.enterContext(subprocess.Popen(
-            [GALLITE, "gl", "-t", "tgsi", *arguments], env=self.environment, cwd=self.folder,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+            [GALLITE, "gl", "-t", self.target, *arguments], env=self.environment, cwd=self.folder,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, text=True,
             start_new_session=True, **options))
         self.addCleanup(process.send_signal, signal.SIGKILL)
         return process
