@@ -144,6 +144,20 @@ SCENE_TEST(a_draw_does_not_see_later_vertices)
    expect_pixel(SIZE / 2, 0, 0xffff);
 }
 
+SCENE_TEST(a_slice_can_be_drawn_to)
+{
+   struct gallite_resource *volume = create(s, (struct gallite_resource_info){ GALLITE_TEXTURE_3D, GALLITE_FORMAT_R8G8B8A8_UNORM, 4, 2, 4, 1 });
+   OK(gallite_set_framebuffer(s->pipe, &(struct gallite_surface){ volume, .level = 1, 1 }, 1, NULL));
+   OK(gallite_clear(s->pipe, GALLITE_CLEAR_COLOR, (const float[]){ 0, 1, 0, 0 }, 0, 0));
+   set_color(s, 1, 0, 0, 0);
+   draw_column(s, 1);
+
+   uint32_t texels[4];
+   OK(gallite_resource_read(volume, 1, &(struct gallite_box){ 0, 0, 0, 2, 1, 2 }, texels, 8, 8));
+   assert_memory_equal(texels, ((const uint32_t[]){ 0, 0, 0xff00, 0xff }), sizeof(texels));
+   gallite_resource_destroy(volume);
+}
+
 SCENE_TEST(fences_follow_the_work)
 {
    uint64_t last = 0, fence;
@@ -235,7 +249,7 @@ int main(void)
       IN_SCENE(a_clear_has_each_formats_bits),
       IN_SCENE(a_draw_does_not_see_a_later_write),
       IN_SCENE(a_draw_does_not_see_later_vertices),
-      IN_SCENE(fences_follow_the_work),
+      IN_SCENE(a_slice_can_be_drawn_to), IN_SCENE(fences_follow_the_work),
       IN_SCENE(a_copy_may_overlap),
       IN_SCENE(a_blit_mirrors_scales_converts_and_is_cut),
       IN_SCENE(a_blit_of_depth_keeps_the_stencil),

@@ -1,6 +1,8 @@
 /* Checks a draw, prepares its fragment stage, and sends its vertices to the GPU or the CPU. */
 #include "pipe/common/draw.h"
 
+#include "pipe/common/stack.h"
+
 #include <math.h>
 
 /* So that no draw takes the CPU for hours. */
@@ -123,7 +125,10 @@ static bool draw(struct pipe_pass *pass)
 enum gallite_error gallite_draw(struct gallite_pipe *pipe, const struct gallite_draw_info *info)
 {
    struct pipe_pass pass = { pipe, info, .attachments = pipe->attachments };
-   return pipe_status(pipe->screen, draw(&pass));
+   if (!pipe_stack_lend(&pipe->attachments.color, &pass.attachments.color))
+      return pipe->screen->error;
+   bool drawn = draw(&pass);
+   return pipe_status(pipe->screen, pipe_stack_take_back(&pipe->attachments.color, &pass.attachments.color) && drawn);
 }
 
 static uint32_t to_pixel(float whole)

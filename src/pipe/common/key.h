@@ -30,7 +30,8 @@ struct pipe_key {
 
 /* The extra uniforms of a texture unit. */
 enum pipe_unit_uniform {
-   PIPE_UNIFORM_SIZE,    /* of the view's first level; in a stack, of level 0 */
+   PIPE_UNIFORM_SIZE, /* of the view's first level */
+   PIPE_UNIFORM_FULL_SIZE, /* of level 0 */
    PIPE_UNIFORM_INVERSE, /* 1 / the image's width and height */
    PIPE_UNIFORM_BORDER,
    PIPE_UNIFORM_LOD, /* least, greatest, bias, and the first level */

@@ -1,6 +1,8 @@
 /* Pipes, and binding state to them. A call that fails changes nothing. */
 #include "pipe/common/pipe.h"
 
+#include "pipe/common/stack.h"
+
 #include <stdlib.h>
 
 struct gallite_pipe *gallite_pipe_create(struct gallite_screen *screen)
@@ -182,6 +184,9 @@ static bool attach(struct gallite_screen *screen, const struct gallite_surface *
                     pipe_level_box(texture, surface->level).depth))
       return false;
 
+   if (use == GALLITE_USE_DEPTH_STENCIL && texture->info.kind == GALLITE_TEXTURE_3D)
+      return pipe_fail(screen, GALLITE_ERROR_UNSUPPORTED, "a 3D texture cannot be a depth buffer");
+
    attachment->format = pipe_view_format(texture, surface->format);
    return attachment->format &&
           (gallite_screen_format_uses(screen, attachment->format->format) & use ||
@@ -247,6 +252,9 @@ enum gallite_error gallite_set_clip_plane(struct gallite_pipe *pipe, uint32_t in
 enum gallite_error gallite_clear(struct gallite_pipe *pipe, unsigned buffers, const float color[4],
                                  double depth, uint8_t stencil)
 {
-   return pipe_status(pipe->screen, pipe_queue_clear(pipe->screen, &pipe->attachments, buffers,
-                                                     color, depth, stencil));
+   struct pipe_attachments drawable = pipe->attachments;
+   if (!pipe_stack_lend(&pipe->attachments.color, &drawable.color))
+      return pipe->screen->error;
+   bool cleared = pipe_queue_clear(pipe->screen, &drawable, buffers, color, depth, stencil);
+   return pipe_status(pipe->screen, pipe_stack_take_back(&pipe->attachments.color, &drawable.color) && cleared);
 }

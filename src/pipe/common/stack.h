@@ -5,6 +5,7 @@
  * wrapping and filtering. */
 #pragma once
 
+#include "pipe/common/batch.h"
 #include "pipe/common/resource.h"
 
 static inline bool pipe_is_stacked(const struct gallite_resource *texture)
@@ -27,3 +28,8 @@ static inline void pipe_stack_image(struct pipe_image *image)
    image->depth = 1;
    image->last_level = 0;
 }
+
+/* Gives a surface that the GPU can draw to: the bound one, or a copy if that is a stack's slice.
+ * Unless that fails, take it back after each clear or draw. */
+bool pipe_stack_lend(const struct pipe_attachment *bound, struct pipe_attachment *drawable);
+bool pipe_stack_take_back(const struct pipe_attachment *bound, struct pipe_attachment *drawable);

@@ -106,15 +106,16 @@ struct unit_plan {
    float uniforms[PIPE_UNIT_UNIFORMS][4];
 };
 
-static void list_uniforms(struct unit_plan *plan, const struct gallite_sampler_state *sampler,
-                          bool stacked)
+static void list_uniforms(struct unit_plan *plan, const struct gallite_sampler_state *sampler)
 {
    const struct gallite_view *view = &plan->unit->view;
    const struct pipe_image *image = &view->texture->image;
-   struct gallite_box box = pipe_level_box(view->texture, stacked ? 0 : view->first_level);
+   struct gallite_box box = pipe_level_box(view->texture, view->first_level);
+   struct gallite_box full = pipe_level_box(view->texture, 0);
    const float *border = sampler->border;
    const float uniforms[PIPE_UNIT_UNIFORMS][4] = {
       [PIPE_UNIFORM_SIZE] = { (float)box.width, (float)box.height, (float)box.depth },
+      [PIPE_UNIFORM_FULL_SIZE] = { (float)full.width, (float)full.height, (float)full.depth },
       [PIPE_UNIFORM_INVERSE] = { 1 / (float)image->width, 1 / (float)image->height },
       [PIPE_UNIFORM_BORDER] = { border[0], border[1], border[2], border[3] },
       [PIPE_UNIFORM_LOD] = { sampler->min_lod, sampler->max_lod, sampler->lod_bias,
@@ -132,7 +133,7 @@ static void plan_unit(struct unit_plan *plan, struct pipe_texture *texture,
       (struct pipe_texture){ &unit->view.texture->image, unit->view.first_level,
                              unit->view.last_level, .sampler = plain_sampler(unit, plan->dim) };
    bool stacked = plan->dim == GIR_DIM_3D && !caps->textures_3d;
-   list_uniforms(plan, &texture->sampler, stacked);
+   list_uniforms(plan, &texture->sampler);
 
    key->decodes_srgb = unit->format->class == PIPE_SRGB;
    key->compares = plan->is_shadow && unit->sampler.compares;
