@@ -45,9 +45,7 @@ static bool serve(int client, void *data)
 int cli_gl_on_gpu(const struct cli_gl *gl)
 {
    struct gallite_screen *screen = open_screen(gl);
-   const char *reason;
-   if (gallite_screen_error(screen, &reason) && !gl->device) {
-      fprintf(stderr, "gallite: note: %s\n", reason);
+   if (gallite_screen_error(screen, NULL) && !gl->device) {
       gallite_screen_destroy(screen);
       struct cli_model model = { cli_find_gpu(gl->target)->chip };
       return cli_repeat_on_model(&model, "gl", gl->arguments);

@@ -28,6 +28,7 @@ struct selftest_operand {
 
 struct selftest_writer {
    struct check_random *random;
+   unsigned ingredients;
    struct gir_text immediates, code;
    unsigned num_immediates, num_temps;
 
@@ -37,10 +38,20 @@ struct selftest_writer {
    /* The colour comes from these. The hashes are the first values, and always SELFTEST_HASH. */
    unsigned num_hashes;
    struct selftest_name inexact_sum;
+
+   struct selftest_name place; /* whole numbers from 0 to 15, which are linear over the picture */
+   unsigned depth;
+   bool may_leave; /* inside a loop whose pixels may differ */
 };
 
-/* From 0 up to 1, but never 1. */
-#define SELFTEST_HASH ((struct selftest_range){ 1, 1.0f / 16 })
+#define SELFTEST_HASH ((struct selftest_range){ 1, 1.0f / 16 }) /* not negative, and never 1 */
+#define SELFTEST_QUARTERS ((struct selftest_range){ 2, 0.25f })
+#define SELFTEST_INTERPOLATED ((struct selftest_range){ 2, .error = 0x1p-9f })
+
+enum {
+   SELFTEST_FEW_CONSTANTS = 16,
+   SELFTEST_ARRAY_LENGTH = 4, /* the local array is the first temporaries */
+};
 
 struct selftest_name selftest_name(const char *format, ...) GIR_PRINTF(1, 2);
 void selftest_line(struct selftest_writer *w, const char *format, ...) GIR_PRINTF(2, 3);
@@ -63,6 +74,13 @@ struct selftest_name selftest_pick_hash(struct selftest_writer *w);
 /* Folds the unread values from the `first` on into the colour, and takes them all out of scope. */
 void selftest_fold(struct selftest_writer *w, uint32_t first);
 
-/* arithmetic.c: statements */
-void selftest_add_arithmetic(struct selftest_writer *w);
-void selftest_add_function(struct selftest_writer *w);
+/* Each adds a statement: the first two in arithmetic.c, and the rest in inputs.c. */
+typedef void selftest_adder(struct selftest_writer *w);
+selftest_adder selftest_add_arithmetic, selftest_add_function, selftest_add_lookup,
+   selftest_add_cube_lookup, selftest_add_biased_lookup, selftest_add_level_lookup,
+   selftest_add_gradient_lookup, selftest_add_derivative, selftest_add_built_in,
+   selftest_add_indexed_constant, selftest_add_array_access, selftest_add_many_constants;
+
+/* flow.c. A quarter of the statements are of those ingredients that the shader has too. */
+void selftest_add_statements(struct selftest_writer *w, unsigned count, unsigned ingredients);
+void selftest_add_each_ingredient(struct selftest_writer *w);
