@@ -185,14 +185,33 @@ TEST(arithmetic_follows_the_rules_fitted_to_piglit)
       { PP_OP_NE, 1, 2, 1, 1 },
    };
    for (size_t i = 0; i < GIR_COUNT_OF(cases); i++) {
-      float half = pp_compute(cases[i].op, cases[i].a, cases[i].b, false);
-      float wide = pp_compute(cases[i].op, cases[i].a, cases[i].b, true);
+      float4 a = { 1, 1, cases[i].a }, b = float4_all(cases[i].b);
+      float half = pp_compute(cases[i].op, a, b, false)[2];
+      float wide = pp_compute(cases[i].op, a, b, true)[2];
       if (half != cases[i].half || wide != cases[i].wide)
          fail_msg("case %zu gave %a and %a", i, half, wide);
    }
-   assert_true(pp_compute(PP_OP_MUL, 0, INFINITY, false) == 0);
-   assert_true(pp_sum((float[]){ 2048, 1, 1, 1 }, 3, false) == 2048);
-   assert_true(pp_sum((float[]){ 2048, 1, 1, 1 }, 4, false) == 2050);
+   assert_true(pp_compute(PP_OP_MUL, float4_all(0), float4_all(INFINITY), false)[0] == 0);
+   const float4 terms[] = { { 2048 }, { 1 }, { 1 }, { 1 } };
+   assert_true(pp_sum(terms, 3, false)[0] == 2048);
+   assert_true(pp_sum(terms, 4, false)[0] == 2050);
+}
+
+/* Every half, the ties on either side of it, and their nearest neighbours. */
+TEST(rounding_agrees_with_the_scalar_conversion)
+{
+   static const int32_t offsets[] = { 0, 1, 0xfff, 0x1000, 0x1001, 0x1fff };
+   for (uint32_t half = 0x400; half < 0x7c00; half++) {
+      for (size_t i = 0; i < GIR_COUNT_OF(offsets); i++) {
+         float value = gir_bits_float(gir_float_bits(gir_half_to_float(half)) + offsets[i]);
+         float expected = gir_half_to_float(gir_float_to_half(value));
+         float4 rounded =
+            pp_round((float4){ value, -value, value * 0x1p-31f, value * 0x1p31f }, false);
+         if (rounded[0] != expected || rounded[1] != -expected || rounded[2] != 0 ||
+             !isinf(rounded[3]))
+            fail_msg("%a became %a, not %a", value, rounded[0], expected);
+      }
+   }
 }
 
 FIXTURE_TEST(modifiers_apply_in_order)
@@ -363,6 +382,7 @@ int main(void)
       WITH_FIXTURE(mesas_loop_tail_with_each_thread_on_its_own),
       WITH_FIXTURE(mesas_reload_select_and_spill),
       cmocka_unit_test(arithmetic_follows_the_rules_fitted_to_piglit),
+      cmocka_unit_test(rounding_agrees_with_the_scalar_conversion),
       WITH_FIXTURE(modifiers_apply_in_order),
       WITH_FIXTURE(only_a_direct_varying_reaches_the_sampler_unrounded),
       WITH_FIXTURE(built_in_inputs_and_indexed_varyings),

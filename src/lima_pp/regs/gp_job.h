@@ -23,6 +23,7 @@ enum mali_gp_frame_word {
 #define MALI_TILE_SIZE 16
 #define MALI_MAX_TILES 256 /* a side */
 #define MALI_MAX_BLOCKS_ACROSS 255
+#define MALI_MAX_BLOCK_SHIFT 8
 #define MALI_400_MAX_BLOCKS 512 /* in all */
 #define MALI_450_MAX_BLOCKS 4096
 #define MALI_BLOCK_SIZE_CODE 2 /* the only one in use */

@@ -3,12 +3,14 @@
 #include "lima_pp/regs/kernel.h"
 #include "lima_pp/regs/pp_job.h"
 #include "model/drm/file.h"
+#include "model/utgard/job.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 struct lima_state {
    struct drm_handles contexts;
+   uint64_t vertex_instructions; /* since the last PP job */
 };
 
 static bool is_mali450(const struct drm_file *file)
@@ -75,6 +77,98 @@ static int free_context(struct lima_state *state, const struct lima_context_id *
    return !request->pad && drm_handle_remove(&state->contexts, request->id + 1) ? 0 : EINVAL;
 }
 
+struct submission {
+   struct drm_file *file;
+   enum lima_pipe pipe;
+   uint32_t frame[MALI_450_PP_FRAME_WORDS];
+};
+
+static bool run_job(void *data, struct gir_arena *arena, struct gir_diag *diag)
+{
+   struct submission *s = data;
+   struct lima_state *state = s->file->state;
+   struct mali_job job = { &s->file->memory,    arena,           diag,
+                           is_mali450(s->file), MALI_TIME_LIMIT, s->file->defect };
+   if (s->pipe == LIMA_PIPE_GP) {
+      bool done = mali_run_gp(&job, s->frame);
+      state->vertex_instructions += job.executed;
+      return done;
+   }
+   bool done = mali_run_pp(&job, s->frame);
+   if (done)
+      drm_report_frame(s->file, state->vertex_instructions, job.executed);
+   state->vertex_instructions = 0;
+   return done;
+}
+
+static bool frame_is_valid(const struct submission *s)
+{
+   const uint32_t *frame = s->frame;
+   if (s->pipe == LIMA_PIPE_PP)
+      return frame[MALI_PP_CORES] - 1 < core_count(s->file) &&
+             !(is_mali450(s->file) && frame[MALI_450_PAD]);
+   for (unsigned start = 0; start < MALI_GP_FRAME_WORDS; start += 2) {
+      if (frame[start] > frame[start + 1])
+         return false;
+   }
+   return frame[MALI_GP_VS_START] != frame[MALI_GP_VS_END] ||
+          frame[MALI_GP_PLBU_START] != frame[MALI_GP_PLBU_END];
+}
+
+/* A listed heap grows to its whole size, whatever the frame says. */
+static int look_up_buffers(struct submission *s, const struct lima_gem_submit *request)
+{
+   const struct lima_submit_buffer *list = (const void *)(uintptr_t)request->buffers;
+   for (uint32_t i = 0; i < request->buffer_count; i++) {
+      const struct drm_buffer *buffer = drm_buffer_find(s->file, list[i].handle);
+      if (!buffer)
+         return ENOENT;
+      if (s->pipe == LIMA_PIPE_GP && buffer->flags & LIMA_CREATE_HEAP &&
+          buffer->region.address == s->frame[MALI_GP_HEAP_START])
+         s->frame[MALI_GP_HEAP_END] = buffer->region.address + buffer->region.size;
+   }
+   return 0;
+}
+
+static int check_syncobjs(const struct drm_file *file, const struct lima_gem_submit *request)
+{
+   for (unsigned i = 0; i < 2; i++) {
+      const struct drm_syncobj *in = drm_handle_find(&file->syncobjs, request->in_syncobjs[i]);
+      if (request->in_syncobjs[i] && !(in && in->signalled))
+         return in ? EINVAL : ENOENT;
+   }
+   return !request->out_syncobj || drm_handle_find(&file->syncobjs, request->out_syncobj) ? 0
+                                                                                          : ENOENT;
+}
+
+static int submit(struct drm_file *file, const struct lima_gem_submit *request)
+{
+   const struct lima_state *state = file->state;
+   struct submission s = { file, request->pipe };
+   size_t words = s.pipe == LIMA_PIPE_GP ? MALI_GP_FRAME_WORDS
+                  : is_mali450(file)     ? MALI_450_PP_FRAME_WORDS
+                                         : MALI_400_PP_FRAME_WORDS;
+   if (request->pipe > LIMA_PIPE_PP || !request->buffer_count ||
+       request->flags & ~LIMA_SUBMIT_EXPLICIT_FENCE || request->frame_size != 4 * words)
+      return EINVAL;
+   if (!request->buffers || !request->frame)
+      return EFAULT;
+   memcpy(s.frame, (const void *)(uintptr_t)request->frame, request->frame_size);
+   if (!frame_is_valid(&s))
+      return EINVAL;
+   if (!drm_handle_find(&state->contexts, request->context + 1))
+      return ENOENT;
+   int error = look_up_buffers(&s, request);
+   if (error || (error = check_syncobjs(file, request)))
+      return error;
+
+   drm_run_job(file, s.pipe == LIMA_PIPE_GP ? "GP" : "PP", run_job, &s);
+   struct drm_syncobj *out = drm_handle_find(&file->syncobjs, request->out_syncobj);
+   if (out)
+      out->signalled = true;
+   return 0;
+}
+
 static int lima_ioctl(struct drm_file *file, unsigned number, void *argument)
 {
    if (!file->state)
@@ -85,6 +179,7 @@ static int lima_ioctl(struct drm_file *file, unsigned number, void *argument)
    case _IOC_NR(LIMA_IOCTL_GET_PARAM): return get_param(file, argument);
    case _IOC_NR(LIMA_IOCTL_GEM_CREATE): return create_buffer(file, argument);
    case _IOC_NR(LIMA_IOCTL_GEM_INFO): return describe_buffer(file, argument);
+   case _IOC_NR(LIMA_IOCTL_GEM_SUBMIT): return submit(file, argument);
    case _IOC_NR(LIMA_IOCTL_GEM_WAIT): return wait_for_buffer(file, argument);
    case _IOC_NR(LIMA_IOCTL_CTX_CREATE): return create_context(file->state, argument);
    case _IOC_NR(LIMA_IOCTL_CTX_FREE): return free_context(file->state, argument);

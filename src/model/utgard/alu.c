@@ -1,100 +1,159 @@
-/* The five arithmetic units. A scalar is carried in all four lanes, so one path serves them all. */
+/* The five arithmetic units. */
 #include "model/utgard/arith.h"
 #include "model/utgard/machine.h"
+#include "model/utgard/traffic.h"
 
-#define ALU_INDEX(unit) ((unit)-PP_UNIT_VMUL)
+#define EVEN_COLUMNS UINT64_C(0x5555555555555555)
+#define EVEN_ROWS UINT64_C(0x3333333333333333)
 
-static struct pp_value operand(const struct pp_value *value, struct pp_src src, bool vector)
+struct pp_alu_step pp_prepare_alu(const struct pp_instr *instr, enum pp_unit unit)
 {
-   if (!vector)
-      src.swizzle *= 0x55;
-   struct pp_value result = pp_swizzle(value, src);
-   for (unsigned i = 0; i < 4; i++) {
-      float lane = src.abs ? fabsf(result.lanes[i]) : result.lanes[i];
-      result.lanes[i] = src.neg ? -lane : lane;
+   const struct pp_alu *alu = PP_ALU(instr, unit);
+   struct pp_shape vector = pp_alu_shape(instr, unit);
+   struct pp_alu_step step = { pp_alu_op(instr, unit), pp_lanes_used(instr, unit),
+                               .written_lanes = pp_alu_written_lanes(instr, unit) };
+   step.scalar_result = !vector.dest || step.op == PP_OP_SUM3 || step.op == PP_OP_SUM4;
+
+   unsigned a = !alu->from_mul ? alu->a.reg : unit == PP_UNIT_VADD ? PP_REG_VMUL : PP_REG_SMUL;
+   for (unsigned lane = 0; lane < 4; lane++) {
+      step.a[lane] = 4 * a + pp_src_lane(alu->a, vector.a ? lane : 0);
+      step.b[lane] = pp_op_infos[step.op].operands == 2
+                        ? 4 * alu->b.reg + pp_src_lane(alu->b, vector.b ? lane : 0)
+                        : step.a[lane];
    }
-   return result;
+   return step;
 }
 
-static struct pp_value splat(float value, bool poison)
+struct operand {
+   struct pp_row row;
+   uint32_t keep, flip; /* the modifiers */
+};
+
+static struct operand operand_of(const struct pp_model *m, unsigned row, struct pp_src src)
 {
-   return (struct pp_value){ { value, value, value, value }, poison ? 0xf : 0 };
+   return (struct operand){ m->rows[row], UINT32_MAX >> src.abs, (uint32_t)src.neg << 31 };
 }
 
-static struct pp_value lanewise(enum pp_op op, const struct pp_value *a, const struct pp_value *b,
-                                bool vector, bool wide)
+static inline float4 fetch(struct operand operand, unsigned quad)
 {
-   unsigned poison = a->poison | b->poison;
-   if (!vector)
-      return splat(pp_compute(op, a->lanes[0], b->lanes[0], wide), poison & 1);
-
-   struct pp_value result = { .poison = poison };
-   for (unsigned i = 0; i < 4; i++)
-      result.lanes[i] = pp_compute(op, a->lanes[i], b->lanes[i], wide);
-   return result;
+   return (float4)(((pp_bits)pp_quad_of(&operand.row, quad) & operand.keep) ^ operand.flip);
 }
 
-static struct pp_value choose(struct pp_machine *m, const struct pp_thread *thread,
-                              const struct pp_value *a, const struct pp_value *b)
+static GIR_ALWAYS_INLINE void lanewise(const struct pp_model *m, enum pp_op op, struct operand a,
+                                       struct operand b, struct pp_row result)
 {
-   const struct pp_value *condition = &thread->results[ALU_INDEX(PP_UNIT_SMUL)];
-   if (condition->poison)
-      return PP_POISON;
-   if (condition->lanes[0] != 0 && condition->lanes[0] != 1)
-      pp_fault(m, PP_FAULT_CONDITION, "a select on %g is unproven; only 0 and 1 are",
-               condition->lanes[0]);
-   return condition->lanes[0] != 0 ? *a : *b;
+   bool wide = m->draw->wide;
+   pp_for_each_quad (q, m, result.varies)
+      result.quads[q] = pp_compute(op, fetch(a, q), fetch(b, q), wide);
 }
 
-/* `a` and `b` hold every active thread's operands. */
-static struct pp_value compute(struct pp_machine *m, unsigned alu, unsigned t,
-                               const struct pp_value *a, const struct pp_value *b)
+static void choose(struct pp_model *m, struct operand a, struct operand b, struct pp_row *result)
 {
-   enum pp_op op = m->step->ops[alu];
-   bool wide = m->draw->wide, vector = m->step->shapes[alu].dest;
+   const struct pp_row *condition = pp_register(m, PP_REG_SMUL);
+   uint64_t chosen = 0;
+   result->varies = ~0u;
+   for (unsigned q = m->first; q < m->end; q++) {
+      float4 value = pp_quad_of(condition, q);
+      uint64_t odd = pp_threads_where((value != 0) & (value != 1), q);
+      if ((odd &= m->active & ~condition->poison))
+         pp_fault(m, PP_FAULT_CONDITION, "a select on %g is unproven; only 0 and 1 are",
+                  value[__builtin_ctzll(odd) % 4]);
+      chosen |= pp_threads_where(value != 0, q);
+      result->quads[q] = float4_select(value != 0, fetch(a, q), fetch(b, q));
+   }
+   result->poison = condition->poison | (a.row.poison & chosen) | (b.row.poison & ~chosen);
+}
+
+/* The threads that are in the set, or whose neighbour along this axis is. */
+static uint64_t with_neighbours(uint64_t threads, bool across)
+{
+   unsigned distance = across ? 1 : 2;
+   uint64_t first = (threads | threads >> distance) & (across ? EVEN_COLUMNS : EVEN_ROWS);
+   return first | first << distance;
+}
+
+/* A is taken from the right column or the even row, and B from across the quad. */
+static void derive(struct pp_model *m, bool across, struct operand a, struct operand b,
+                   struct pp_row *result)
+{
+   uint64_t alone = with_neighbours(~m->active, across) & m->active;
+   if (alone)
+      m->group->guesses |= PP_GUESS_DERIVATIVE;
+   result->varies = ~0u;
+   result->poison = with_neighbours(result->poison & m->active, across);
+   for (unsigned q = m->first; q < m->end; q++) {
+      float4 x = fetch(a, q), y = fetch(b, q);
+      float4 sum = across ? (float4){ x[1], x[1], x[3], x[3] } + (float4){ y[0], y[0], y[2], y[2] }
+                          : (float4){ x[0], x[1], x[0], x[1] } + (float4){ y[2], y[3], y[2], y[3] };
+      result->quads[q] =
+         float4_select(pp_condition_of(alone, q), float4_all(0), pp_round(sum, m->draw->wide));
+   }
+}
+
+static void compute(struct pp_model *m, enum pp_op op, struct operand a, struct operand b,
+                    struct pp_row *result)
+{
+   result->varies = a.row.varies | b.row.varies;
+   result->poison = a.row.poison | b.row.poison;
+   /* The commonest get a loop of their own. */
    switch (op) {
-   case PP_OP_SEL: return choose(m, &m->threads[t], &a[t], &b[t]);
-   case PP_OP_SUM3:
-   case PP_OP_SUM4: {
-      unsigned count = op == PP_OP_SUM3 ? 3 : 4;
-      return splat(pp_sum(a[t].lanes, count, wide), a[t].poison & gir_mask(count));
-   }
+   case PP_OP_SEL: choose(m, a, b, result); break;
    case PP_OP_DFDX:
-   case PP_OP_DFDY: {
-      /* A is taken from the right column or the even row, and B from across the quad. */
-      unsigned from_a = op == PP_OP_DFDX ? t | 1 : t & 1;
-      unsigned from_b = op == PP_OP_DFDX ? t & 2 : t | 2;
-      if (m->active >> from_a & m->active >> from_b & 1)
-         return lanewise(PP_OP_ADD, &a[from_a], &b[from_b], vector, wide);
-      m->quad->guesses |= PP_GUESS_DERIVATIVE;
-      return (struct pp_value){ .poison = a[t].poison };
-   }
-   default: return lanewise(op, &a[t], &b[t], vector, wide);
+   case PP_OP_DFDY: derive(m, op == PP_OP_DFDX, a, b, result); break;
+   case PP_OP_MOV: lanewise(m, PP_OP_MOV, a, b, *result); break;
+   case PP_OP_MUL: lanewise(m, PP_OP_MUL, a, b, *result); break;
+   case PP_OP_ADD: lanewise(m, PP_OP_ADD, a, b, *result); break;
+   default: lanewise(m, op, a, b, *result); break;
    }
 }
 
-void pp_run_alu(struct pp_machine *m, enum pp_unit unit)
+static void sum(struct pp_model *m, const struct pp_alu_step *step, struct pp_src src,
+                struct pp_row *result)
 {
-   unsigned index = ALU_INDEX(unit);
+   unsigned count = gir_count_bits(step->lanes);
+   struct operand terms[4];
+   *result = (struct pp_row){ result->quads };
+   for (unsigned i = 0; i < 4; i++) {
+      terms[i] = operand_of(m, step->a[i < count ? i : 0], src);
+      result->varies |= terms[i].row.varies;
+      result->poison |= terms[i].row.poison;
+   }
+   pp_for_each_quad (q, m, result->varies) {
+      float4 lanes[] = { fetch(terms[0], q), fetch(terms[1], q), fetch(terms[2], q),
+                         fetch(terms[3], q) };
+      result->quads[q] = pp_sum(lanes, count, m->draw->wide);
+   }
+}
+
+static void modify(const struct pp_model *m, enum pp_op op, enum pp_outmod outmod,
+                   struct pp_row *result)
+{
+   if (m->draw->defects >> op & 1) {
+      pp_for_each_quad (q, m, result->varies)
+         result->quads[q] = pp_round(1 - result->quads[q], m->draw->wide);
+   }
+   if (outmod) {
+      pp_for_each_quad (q, m, result->varies)
+         result->quads[q] = pp_apply_outmod(outmod, result->quads[q]);
+   }
+}
+
+void pp_run_alu(struct pp_model *m, enum pp_unit unit)
+{
    const struct pp_alu *alu = PP_ALU(m->step->instr, unit);
-   struct pp_shape vector = m->step->shapes[index];
-   unsigned product = ALU_INDEX(unit == PP_UNIT_VADD ? PP_UNIT_VMUL : PP_UNIT_SMUL);
-
-   struct pp_value a[PP_QUAD_THREADS] = { 0 }, b[PP_QUAD_THREADS] = { 0 };
-   gir_for_each_bit (t, m->active) {
-      const struct pp_thread *thread = &m->threads[t];
-      a[t] = operand(alu->from_mul ? &thread->results[product] : &thread->regs[alu->a.reg], alu->a,
-                     vector.a);
-      if (pp_op_infos[m->step->ops[index]].operands == 2)
-         b[t] = operand(&thread->regs[alu->b.reg], alu->b, vector.b);
+   const struct pp_alu_step *step = &m->step->alus[unit - PP_UNIT_VMUL];
+   struct pp_row *results = pp_register(m, unit == PP_UNIT_VMUL   ? PP_REG_VMUL
+                                           : unit == PP_UNIT_SMUL ? PP_REG_SMUL
+                                                                  : PP_REG_RESULT);
+   gir_for_each_bit (lane, step->scalar_result ? 1 : step->lanes) {
+      if (step->op == PP_OP_SUM3 || step->op == PP_OP_SUM4)
+         sum(m, step, alu->a, results);
+      else
+         compute(m, step->op, operand_of(m, step->a[lane], alu->a),
+                 operand_of(m, step->b[lane], alu->b), &results[lane]);
+      modify(m, step->op, alu->outmod, &results[lane]);
    }
-
-   gir_for_each_bit (t, m->active) {
-      struct pp_thread *thread = &m->threads[t];
-      struct pp_value *result = &thread->results[index];
-      *result = compute(m, index, t, a, b);
-      for (unsigned i = 0; i < 4; i++)
-         result->lanes[i] = pp_apply_outmod(alu->outmod, result->lanes[i]);
-      pp_write(&thread->regs[alu->dest], result, m->step->written_lanes[index]);
-   }
+   /* Proven code never both writes a product and hands it to an adder. */
+   gir_for_each_bit (lane, step->written_lanes)
+      pp_move(m, &pp_register(m, alu->dest)[lane], &results[step->scalar_result ? 0 : lane]);
 }

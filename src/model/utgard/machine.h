@@ -1,75 +1,130 @@
-/* The state of a running quad, shared by the model's own files. */
+/* The state of a running group, shared by the model's own files.
+ *
+ * A row is one lane of one register in every thread. The units work a row at a time, so decoding
+ * is paid once for the group, and a value that is the same in all its quads is computed once. */
 #pragma once
 
 #include "model/utgard/pp.h"
 #include "util/bits.h"
 
-struct pp_value {
-   float lanes[4];
-   unsigned poison; /* a mask of lanes */
+#define PP_ALL_THREADS UINT64_MAX
+#define PP_JUNK 0.375f /* what poison reads as */
+
+struct pp_row {
+   float4 *quads;   /* room for a whole group */
+   unsigned varies; /* all ones, or 0 if the first quad stands for every one */
+   uint64_t poison; /* a set of threads */
 };
 
-#define PP_POISON ((struct pp_value){ .poison = 0xf })
+/* These take register numbers that proven code does not use. */
+enum {
+   PP_REG_VMUL = PP_REG_COUNT,
+   PP_REG_SMUL,
+   PP_REG_RESULT,     /* of any other unit, on its way to a register */
+   PP_REG_COORDINATE, /* the varying unit's result, unrounded */
+};
 
-struct pp_thread {
-   struct pp_value regs[PP_REG_UNIFORM + 1]; /* by number, so the pipeline registers too */
-   struct pp_value results[PP_ALU_COUNT];    /* ^vmul and ^smul are the first two */
-   struct pp_value coordinate;               /* the varying unit's result, unrounded */
-   struct pp_value *stack;                   /* slot -k is item k - 1 */
-   struct pp_fragment *fragment;
-   uint32_t next; /* an instruction's index */
+/* An ALU unit's work, lane by lane. */
+struct pp_alu_step {
+   enum pp_op op;
+   uint8_t lanes;      /* those of the operands that are needed */
+   uint8_t a[4], b[4]; /* rows: 4 * register + lane */
+   uint8_t written_lanes;
+   bool scalar_result; /* in lane 0, wherever it goes */
 };
 
 /* An instruction, with what need be worked out only once. */
 struct pp_step {
    const struct pp_instr *instr;
-   enum pp_op ops[PP_ALU_COUNT];
-   struct pp_shape shapes[PP_ALU_COUNT];
-   unsigned written_lanes[PP_ALU_COUNT];
+   struct pp_alu_step alus[PP_ALU_COUNT];
    float literals[8];
 };
 
-struct pp_machine {
-   const struct pp_draw *draw;
-   struct pp_quad *quad;
-   const char *file;
-   struct gir_diag *diag;
-
-   struct pp_thread threads[PP_QUAD_THREADS];
-   const struct pp_step *step;
-   unsigned active; /* the threads that are at `step` */
+/* Threads that are waiting at an instruction. */
+struct pp_path {
+   uint32_t step;
+   uint64_t threads;
 };
 
-/* Records the quad's first fault. The instruction may go on, but no other starts. */
-void pp_fault(struct pp_machine *m, enum pp_fault fault, const char *format, ...) GIR_PRINTF(3, 4);
+struct pp_model {
+   struct pp_shader shader;
+   struct pp_step *steps;
+   unsigned stack_slots; /* those that the code uses */
+   bool discards;
+
+   const struct pp_draw *draw;
+   struct pp_group *group;
+   struct gir_diag *diag;
+
+   struct pp_row rows[4 * (PP_REG_UNIFORM + 1)];
+   struct pp_row *stack; /* slot -k starts at row 4 * (k - 1) */
+
+   struct pp_path paths[PP_GROUP_QUADS * PP_QUAD_THREADS];
+   unsigned path_count;
+
+   const struct pp_step *step;
+   uint64_t threads, active;     /* all, and those that are at `step` */
+   unsigned first, end;          /* the quads that hold the active threads */
+   int4 enables[PP_GROUP_QUADS]; /* the same threads, as conditions */
+};
+
+/* Visits the quads of a row that are needed now. */
+#define pp_for_each_quad(q, m, varies) \
+   for (unsigned q = (m)->first & (varies), q##_end = (varies) ? (m)->end : 1; q < q##_end; q++)
+
+static inline float4 pp_quad_of(const struct pp_row *row, unsigned quad)
+{
+   return row->quads[quad & row->varies];
+}
+
+static inline struct pp_row *pp_register(struct pp_model *m, unsigned reg)
+{
+   return &m->rows[(size_t)4 * reg];
+}
+
+static inline void pp_fill(struct pp_row *row, float4 value, uint64_t poison)
+{
+   *row = (struct pp_row){ row->quads, 0, poison };
+   row->quads[0] = value;
+}
+
+static inline void pp_fill_poison(struct pp_row *row)
+{
+   pp_fill(row, float4_all(PP_JUNK), PP_ALL_THREADS);
+}
+
+static inline uint64_t pp_threads_where(int4 condition, unsigned quad)
+{
+   int4 bits = condition & (int4){ 1, 2, 4, 8 };
+   return (uint64_t)(bits[0] | bits[1] | bits[2] | bits[3]) << 4 * quad;
+}
+
+static inline int4 pp_condition_of(uint64_t threads, unsigned quad)
+{
+   return ((int32_t)(threads >> 4 * quad & 0xf) & (int4){ 1, 2, 4, 8 }) != 0;
+}
+
+/* Records the group's first fault. The instruction may go on, but no other starts. */
+void pp_fault(struct pp_model *m, enum pp_fault fault, const char *format, ...) GIR_PRINTF(3, 4);
 
 /* The units, each for all active threads. */
-void pp_run_varying(struct pp_machine *m);
-void pp_run_sampler(struct pp_machine *m);
-void pp_run_load(struct pp_machine *m);
-void pp_run_store(struct pp_machine *m);
-void pp_run_alu(struct pp_machine *m, enum pp_unit unit);
+void pp_run_varying(struct pp_model *m);
+void pp_run_sampler(struct pp_model *m);
+void pp_run_load(struct pp_model *m);
+void pp_run_store(struct pp_model *m);
+void pp_run_alu(struct pp_model *m, enum pp_unit unit);
+
+struct pp_alu_step pp_prepare_alu(const struct pp_instr *instr, enum pp_unit unit);
 
 /* Reads a scalar that must not be poison; `use` names it in the fault. */
-float pp_read_defined(struct pp_machine *m, const struct pp_thread *thread, struct pp_src src,
-                      const char *use);
+const struct pp_row *pp_read_defined(struct pp_model *m, struct pp_src src, const char *use);
 
-static inline struct pp_value pp_swizzle(const struct pp_value *value, struct pp_src src)
-{
-   struct pp_value result = { 0 };
-   for (unsigned i = 0; i < 4; i++) {
-      result.lanes[i] = value->lanes[pp_src_lane(src, i)];
-      result.poison |= (value->poison >> pp_src_lane(src, i) & 1) << i;
-   }
-   return result;
-}
+/* Gives each quad its own copy. */
+void pp_spread(const struct pp_model *m, struct pp_row *row);
 
-static inline void pp_write(struct pp_value *dest, const struct pp_value *value, unsigned mask)
-{
-   gir_for_each_bit (lane, mask)
-      dest->lanes[lane] = value->lanes[lane];
-   dest->poison = (dest->poison & ~mask) | (value->poison & mask);
-}
+/* Both change only the active threads. A move leaves anything in `from`. */
+void pp_copy(const struct pp_model *m, struct pp_row *to, const struct pp_row *from);
+void pp_move(const struct pp_model *m, struct pp_row *to, struct pp_row *from);
 
 /* The lane, counted from the start of slot 0, at which an access starts. */
 static inline int pp_first_lane(const struct pp_access *access)

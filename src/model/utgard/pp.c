@@ -1,4 +1,4 @@
-/* Loads a program, and steps a quad's threads through it.
+/* Loads a program, and steps a group's threads through it.
  *
  * Each thread branches on its own. Those furthest behind in the program go first and together, so
  * threads that part meet again where their paths join, and in time for the next sync. */
@@ -6,23 +6,11 @@
 #include "model/utgard/machine.h"
 #include "model/utgard/proven.h"
 
-#define STOPPED UINT32_MAX
-
-struct pp_model {
-   struct pp_shader shader;
-   struct pp_step *steps;
-   unsigned stack_slots;    /* those that the code uses */
-   struct pp_value *stacks; /* one after another */
-};
-
 static struct pp_step prepare_step(const struct pp_instr *instr)
 {
    struct pp_step step = { instr };
-   gir_for_each_bit (unit, instr->units & PP_ALUS) {
-      step.ops[unit - PP_UNIT_VMUL] = pp_alu_op(instr, unit);
-      step.shapes[unit - PP_UNIT_VMUL] = pp_alu_shape(instr, unit);
-      step.written_lanes[unit - PP_UNIT_VMUL] = pp_alu_written_lanes(instr, unit);
-   }
+   gir_for_each_bit (unit, instr->units & PP_ALUS)
+      step.alus[unit - PP_UNIT_VMUL] = pp_prepare_alu(instr, unit);
    for (unsigned i = 0; i < GIR_COUNT_OF(step.literals); i++)
       step.literals[i] = gir_half_to_float(instr->constants[i / 4][i % 4]);
    return step;
@@ -51,6 +39,13 @@ static bool fits_render_state(const struct pp_shader *shader, const struct pp_in
    return true;
 }
 
+static void allocate_rows(struct gir_arena *arena, struct pp_row *rows, size_t count)
+{
+   float4 *quads = GIR_NEW(arena, float4, count * PP_GROUP_QUADS);
+   for (size_t i = 0; i < count; i++)
+      rows[i] = (struct pp_row){ quads + i * PP_GROUP_QUADS };
+}
+
 struct pp_model *pp_model_create(const struct pp_shader *shader, struct gir_arena *arena,
                                  struct gir_diag *diag)
 {
@@ -67,47 +62,30 @@ struct pp_model *pp_model_create(const struct pp_shader *shader, struct gir_aren
          return NULL;
       model->steps[i] = prepare_step(instr);
       model->stack_slots = GIR_MAX(model->stack_slots, stack_slots_used(instr));
+      model->discards |= pp_uses(instr, PP_UNIT_BRANCH) && !pp_jumps(instr);
    }
-   model->stacks =
-      GIR_NEW_UNSET(arena, struct pp_value, (size_t)PP_QUAD_THREADS * model->stack_slots);
+   model->stack = GIR_NEW_UNSET(arena, struct pp_row, (size_t)4 * model->stack_slots);
+   allocate_rows(arena, model->stack, (size_t)4 * model->stack_slots);
+   allocate_rows(arena, model->rows, GIR_COUNT_OF(model->rows));
    return model;
 }
 
-void pp_fault(struct pp_machine *m, enum pp_fault fault, const char *format, ...)
+bool pp_model_discards(const struct pp_model *model)
 {
-   if (m->quad->fault)
-      return;
-   m->quad->fault = fault;
-
-   struct gir_place place = { m->file, .word = m->step->instr->word, .in_binary = true };
-   va_list args;
-   va_start(args, format);
-   gir_vfail(m->diag, place, GALLITE_ERROR_INVALID, format, args);
-   va_end(args);
+   return model->discards;
 }
 
-float pp_read_defined(struct pp_machine *m, const struct pp_thread *thread, struct pp_src src,
-                      const char *use)
-{
-   const struct pp_value *value = &thread->regs[src.reg];
-   if (value->poison >> src.swizzle & 1)
-      pp_fault(m, PP_FAULT_POISON, "an undefined value is used as %s", use);
-   return value->lanes[src.swizzle];
-}
-
-static void load_literals(struct pp_machine *m, const float literals[8])
+static void load_literals(struct pp_model *m, const float literals[8])
 {
    gir_for_each_bit (group, m->step->instr->units >> PP_UNIT_CONST0) {
-      struct pp_value value = { 0 };
-      for (unsigned i = 0; i < 4; i++)
-         value.lanes[i] = pp_round(literals[4 * group + i], m->draw->wide);
-      gir_for_each_bit (t, m->active)
-         m->threads[t].regs[PP_REG_CONST0 + group] = value;
+      float4 value = pp_round(((const float4 *)literals)[group], m->draw->wide);
+      for (unsigned lane = 0; lane < 4; lane++)
+         pp_fill(&pp_register(m, PP_REG_CONST0 + group)[lane], float4_all(value[lane]), 0);
    }
 }
 
 /* Proven code never has one unit read what another of its stage writes, so they can take turns. */
-static void run_units(struct pp_machine *m)
+static void run_units(struct pp_model *m)
 {
    gir_for_each_bit (unit, m->step->instr->units & gir_mask(PP_UNIT_BRANCH)) {
       switch (unit) {
@@ -120,90 +98,116 @@ static void run_units(struct pp_machine *m)
    }
 }
 
-static bool is_taken(struct pp_machine *m, const struct pp_thread *thread,
-                     const struct pp_branch *branch)
+static uint64_t threads_that_jump(struct pp_model *m, const struct pp_branch *branch)
 {
    if (branch->condition == PP_ALWAYS)
-      return true;
-   float a = pp_read_defined(m, thread, branch->a, "a branch's operand");
-   float b = pp_read_defined(m, thread, branch->b, "a branch's operand");
-   if (isunordered(a, b)) {
-      m->quad->guesses |= PP_GUESS_NAN_BRANCH;
-      return false;
+      return m->active;
+   const struct pp_row *a = pp_read_defined(m, branch->a, "a branch's operand");
+   const struct pp_row *b = pp_read_defined(m, branch->b, "a branch's operand");
+   uint64_t taken = 0, ordered = 0;
+   for (unsigned q = m->first; q < m->end; q++) {
+      float4 x = pp_quad_of(a, q), y = pp_quad_of(b, q);
+      int4 outcome = ((x > y) & PP_IF_GT) | ((x == y) & PP_IF_EQ) | ((x < y) & PP_IF_LT);
+      taken |= pp_threads_where((outcome & branch->condition) != 0, q);
+      ordered |= pp_threads_where(outcome != 0, q);
    }
-   return branch->condition & (a > b ? PP_IF_GT : a < b ? PP_IF_LT : PP_IF_EQ);
+   if (m->active & ~ordered)
+      m->group->guesses |= PP_GUESS_NAN_BRANCH;
+   return taken & m->active;
 }
 
-static void stop(struct pp_machine *m, struct pp_thread *thread, uint32_t output_lanes)
+static void stop(struct pp_model *m)
 {
-   struct pp_fragment *fragment = thread->fragment;
-   fragment->discarded = pp_uses(m->step->instr, PP_UNIT_BRANCH);
-   fragment->poison = 0;
-   thread->next = STOPPED;
-   for (unsigned reg = 0; reg < PP_REG_COUNT; reg++) {
-      memcpy(fragment->regs[reg], thread->regs[reg].lanes, sizeof(fragment->regs[reg]));
-      fragment->poison |= (uint32_t)thread->regs[reg].poison << 4 * reg;
-      unsigned undefined = thread->regs[reg].poison & output_lanes >> 4 * reg;
-      if (undefined && !fragment->discarded && !fragment->helper)
-         pp_fault(m, PP_FAULT_POISON, "the output $%u.%c is undefined", reg,
-                  "xyzw"[gir_first_bit(undefined)]);
+   if (pp_uses(m->step->instr, PP_UNIT_BRANCH)) {
+      m->group->discarded |= m->active;
+      return;
+   }
+   gir_for_each_bit (row, m->shader.output_lanes) {
+      if (m->rows[row].poison & m->active & ~m->group->helpers)
+         pp_fault(m, PP_FAULT_POISON, "the output $%u.%c is undefined", row / 4, "xyzw"[row % 4]);
    }
 }
 
-static void move_on(struct pp_machine *m, struct pp_thread *thread, uint32_t output_lanes)
+/* The paths are in falling order, so the hindmost is the last. */
+static void wait_at(struct pp_model *m, uint32_t step, uint64_t threads)
+{
+   unsigned at = m->path_count;
+   while (at && m->paths[at - 1].step < step)
+      at--;
+   if (at && m->paths[at - 1].step == step) {
+      m->paths[at - 1].threads |= threads;
+   } else if (threads) {
+      for (unsigned i = m->path_count++; i > at; i--)
+         m->paths[i] = m->paths[i - 1];
+      m->paths[at] = (struct pp_path){ step, threads };
+   }
+}
+
+static void activate(struct pp_model *m, uint64_t threads)
+{
+   if (threads == m->active)
+      return;
+   m->active = threads;
+   m->first = __builtin_ctzll(threads) / 4;
+   m->end = PP_GROUP_QUADS - __builtin_clzll(threads) / 4;
+   for (unsigned q = m->first; q < m->end; q++)
+      m->enables[q] = pp_condition_of(threads, q);
+}
+
+static void move_on(struct pp_model *m, uint32_t step)
 {
    const struct pp_instr *instr = m->step->instr;
-   uint32_t limit = m->draw->step_limit ? m->draw->step_limit : PP_DEFAULT_STEP_LIMIT;
-   thread->fragment->executed++;
-   if (instr->stop)
-      stop(m, thread, output_lanes);
-   else if (thread->fragment->executed == limit)
-      pp_fault(m, PP_FAULT_STEP_LIMIT, "still running after %u instructions", limit);
-   else if (pp_jumps(instr) && is_taken(m, thread, &instr->branch))
-      thread->next = instr->branch.target_index;
-   else
-      thread->next++;
-}
-
-static void start_thread(const struct pp_model *model, struct pp_machine *m, unsigned t)
-{
-   struct pp_thread *thread = &m->threads[t];
-   thread->fragment = &m->quad->fragments[t];
-   thread->fragment->executed = 0;
-   thread->stack = model->stacks + (size_t)t * model->stack_slots;
-   for (unsigned reg = 0; reg < PP_REG_COUNT; reg++)
-      thread->regs[reg] = PP_POISON;
-   for (unsigned slot = 0; slot < model->stack_slots; slot++)
-      thread->stack[slot] = PP_POISON;
-}
-
-/* Makes the hindmost threads active, and gives their instruction. */
-static uint32_t schedule(struct pp_machine *m)
-{
-   uint32_t next = STOPPED;
-   for (unsigned t = 0; t < PP_QUAD_THREADS; t++)
-      next = GIR_MIN(next, m->threads[t].next);
-   m->active = 0;
-   for (unsigned t = 0; t < PP_QUAD_THREADS; t++)
-      m->active |= (unsigned)(m->threads[t].next == next) << t;
-   return next;
-}
-
-bool pp_model_run(struct pp_model *model, const struct pp_draw *draw, struct pp_quad *quad,
-                  struct gir_diag *diag)
-{
-   struct pp_machine m = { draw, quad, model->shader.code.file, diag };
-   quad->fault = PP_FAULT_NONE;
-   quad->guesses = 0;
-   for (unsigned t = 0; t < PP_QUAD_THREADS; t++)
-      start_thread(model, &m, t);
-
-   for (uint32_t next = schedule(&m); next != STOPPED && !quad->fault; next = schedule(&m)) {
-      m.step = &model->steps[next];
-      load_literals(&m, draw->literals ? draw->literals[next] : m.step->literals);
-      run_units(&m);
-      gir_for_each_bit (t, m.active)
-         move_on(&m, &m.threads[t], model->shader.output_lanes);
+   int32_t limit = (int32_t)GIR_MIN(m->draw->step_limit, INT32_MAX);
+   limit = limit ? limit : (int32_t)PP_DEFAULT_STEP_LIMIT;
+   int4 exhausted = { 0 };
+   for (unsigned q = m->first; q < m->end; q++) {
+      m->group->executed[q] -= m->enables[q];
+      exhausted |= m->enables[q] & (m->group->executed[q] == limit);
    }
-   return !quad->fault;
+
+   if (instr->stop) {
+      stop(m);
+   } else if (pp_threads_where(exhausted, 0)) {
+      pp_fault(m, PP_FAULT_STEP_LIMIT, "still running after %d instructions", limit);
+   } else if (pp_jumps(instr)) {
+      uint64_t jumping = threads_that_jump(m, &instr->branch);
+      wait_at(m, instr->branch.target_index, jumping);
+      wait_at(m, step + 1, m->active & ~jumping);
+   } else {
+      wait_at(m, step + 1, m->active);
+   }
+}
+
+static void start(struct pp_model *m)
+{
+   struct pp_group *group = m->group;
+   group->fault = PP_FAULT_NONE;
+   group->guesses = 0;
+   group->discarded = 0;
+   memset(group->executed, 0, group->quad_count * sizeof(*group->executed));
+
+   for (unsigned row = 0; row < 4 * PP_REG_COUNT; row++)
+      pp_fill_poison(&m->rows[row]);
+   for (unsigned row = 0; row < 4 * m->stack_slots; row++)
+      pp_fill_poison(&m->stack[row]);
+   m->threads = PP_ALL_THREADS >> 4 * (PP_GROUP_QUADS - group->quad_count);
+   m->path_count = 0;
+   wait_at(m, 0, m->threads);
+}
+
+bool pp_model_run_group(struct pp_model *model, const struct pp_draw *draw, struct pp_group *group,
+                        struct gir_diag *diag)
+{
+   model->draw = draw;
+   model->group = group;
+   model->diag = diag;
+   for (start(model); model->path_count && !group->fault;) {
+      struct pp_path path = model->paths[--model->path_count];
+      activate(model, path.threads);
+      model->step = &model->steps[path.step];
+      load_literals(model, draw->literals ? draw->literals[path.step] : model->step->literals);
+      run_units(model);
+      move_on(model, path.step);
+   }
+   return !group->fault;
 }

@@ -1,4 +1,4 @@
-/* Runs Utgard fragment programs, one 2x2 quad at a time.
+/* Runs Utgard fragment programs, on one 2x2 quad or on a group of them at a time.
  *
  * Only proven code is loaded (proven.h). Registers and the stack start as poison, which spreads
  * through arithmetic and is a fault when it reaches an output, a branch, an index or a texture
@@ -6,6 +6,7 @@
 #pragma once
 
 #include "lima_pp/isa/isa.h"
+#include "model/common/vector.h"
 
 /* Thread t is at column t & 1 and row t >> 1, where row 0 comes first in memory. */
 #define PP_QUAD_THREADS 4
@@ -44,6 +45,11 @@ struct pp_draw {
    bool wide;
    /* If not NULL, const0 and const1 of each instruction, in place of those in the code. */
    const float (*literals)[8];
+
+   const uint16_t (*half_uniforms)[4]; /* serve if `uniforms` is NULL */
+   /* GL lets a shader use undefined values and wild indices. If set, they only give junk. */
+   bool lenient;
+   uint64_t defects; /* 1 << enum pp_op: these give 1 minus the right result */
 };
 
 struct pp_fragment {
@@ -88,3 +94,34 @@ struct pp_model *pp_model_create(const struct pp_shader *shader, struct gir_aren
 /* Stops at the first fault, and reports it with its word. */
 bool pp_model_run(struct pp_model *model, const struct pp_draw *draw, struct pp_quad *quad,
                   struct gir_diag *diag);
+
+/* Thread t of quad q is bit 4 * q + t of a set. No quad's results depend on the others. */
+#define PP_GROUP_QUADS 16
+
+/* What the varying unit can read; the varyings' lanes come first. */
+enum pp_input {
+   PP_INPUT_FRAGCOORD = 4 * PP_VARYING_SLOTS,
+   PP_INPUT_POINTCOORD = PP_INPUT_FRAGCOORD + 4,
+   PP_INPUT_FACING = PP_INPUT_POINTCOORD + 2,
+};
+
+struct pp_group {
+   unsigned quad_count;
+   uint64_t helpers;
+   void (*read_input)(void *data, unsigned input, float4 quads[PP_GROUP_QUADS]);
+   void *input_data;
+
+   /* Out. */
+   uint64_t discarded;
+   int4 executed[PP_GROUP_QUADS];
+   enum pp_fault fault;
+   unsigned guesses;
+};
+
+bool pp_model_run_group(struct pp_model *model, const struct pp_draw *draw, struct pp_group *group,
+                        struct gir_diag *diag);
+
+/* One lane of a register in each quad, as the last run left it. */
+const float4 *pp_model_output(struct pp_model *model, unsigned reg, unsigned lane);
+
+bool pp_model_discards(const struct pp_model *model);

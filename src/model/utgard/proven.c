@@ -64,7 +64,9 @@ static void check_interpolation(struct checker *c, const struct pp_varying *vary
 {
    unsigned lanes = pp_varying_lanes(varying);
    require(c, varying->size == lanes - 1, UNPROVEN("varying size %u"), varying->size);
-   require(c, varying->mask == gir_mask(lanes) || (lanes == 4 && varying->mask == 0x7),
+   bool reloads_tile = lanes == 2 && varying->mask == 0xf && pp_uses(c->instr, PP_UNIT_SAMPLER);
+   require(c,
+           varying->mask == gir_mask(lanes) || (lanes == 4 && varying->mask == 0x7) || reloads_tile,
            UNPROVEN("mask 0x%x on a varying of %u lanes"), varying->mask, lanes);
    require(c, varying->index * lanes < 4 * PP_VARYING_SLOTS, "there is no varying slot %u",
            varying->index * lanes / 4);

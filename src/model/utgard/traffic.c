@@ -16,8 +16,7 @@ static uint64_t read_of(struct pp_src src, unsigned result_lanes)
    return pp_reg_lanes(src.reg, swizzled(src, result_lanes));
 }
 
-/* The lanes that an ALU unit takes from its swizzled operands. */
-static unsigned lanes_used(const struct pp_instr *instr, enum pp_unit unit)
+unsigned pp_lanes_used(const struct pp_instr *instr, enum pp_unit unit)
 {
    enum pp_op op = pp_alu_op(instr, unit);
    if (!pp_alu_shape(instr, unit).dest)
@@ -27,7 +26,7 @@ static unsigned lanes_used(const struct pp_instr *instr, enum pp_unit unit)
 
    const struct pp_alu *vadd = PP_ALU(instr, PP_UNIT_VADD);
    if (unit == PP_UNIT_VMUL && pp_uses(instr, PP_UNIT_VADD) && vadd->from_mul)
-      return PP_ALU(instr, unit)->mask | swizzled(vadd->a, lanes_used(instr, PP_UNIT_VADD));
+      return PP_ALU(instr, unit)->mask | swizzled(vadd->a, pp_lanes_used(instr, PP_UNIT_VADD));
    return PP_ALU(instr, unit)->mask;
 }
 
@@ -35,7 +34,7 @@ static uint64_t alu_reads(const struct pp_instr *instr, enum pp_unit unit)
 {
    const struct pp_alu *alu = PP_ALU(instr, unit);
    struct pp_shape vector = pp_alu_shape(instr, unit);
-   unsigned lanes = lanes_used(instr, unit);
+   unsigned lanes = pp_lanes_used(instr, unit);
 
    uint64_t reads = alu->from_mul ? 0 : read_of(alu->a, vector.a ? lanes : 1);
    if (pp_op_infos[pp_alu_op(instr, unit)].operands == 2)

@@ -11,6 +11,9 @@ struct pp_traffic {
 
 struct pp_traffic pp_traffic_of(const struct pp_instr *instr);
 
+/* The lanes that an ALU unit takes from its swizzled operands. */
+unsigned pp_lanes_used(const struct pp_instr *instr, enum pp_unit unit);
+
 static inline uint64_t pp_reg_lanes(unsigned reg, unsigned mask)
 {
    return (uint64_t)mask << 4 * reg;
