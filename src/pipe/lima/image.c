@@ -78,14 +78,15 @@ static GIR_ALWAYS_INLINE void transfer_tile(uint8_t *tile, struct gallite_rect p
                                             size_t texel_size)
 {
    uint8_t copy[TILE_TEXELS * MAX_TEXEL_SIZE];
+   uint32_t area = (part.max_x - part.min_x) * (part.max_y - part.min_y);
    if (access == PIPE_READ) {
-      memcpy(copy, tile, TILE_TEXELS * texel_size);
-      copy_texels(copy, part, rows, stride, false, texel_size);
-   } else if ((part.max_x - part.min_x) * (part.max_y - part.min_y) == TILE_TEXELS) {
-      copy_texels(copy, part, rows, stride, true, texel_size);
-      memcpy(tile, copy, TILE_TEXELS * texel_size);
+      bool is_few = area < MALI_TILE_SIZE;
+      copy_texels(is_few ? tile : memcpy(copy, tile, TILE_TEXELS * texel_size), part, rows, stride,
+                  false, texel_size);
    } else {
-      copy_texels(tile, part, rows, stride, true, texel_size);
+      copy_texels(area == TILE_TEXELS ? copy : tile, part, rows, stride, true, texel_size);
+      if (area == TILE_TEXELS)
+         memcpy(tile, copy, TILE_TEXELS * texel_size);
    }
 }
 
