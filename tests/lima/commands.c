@@ -12,6 +12,9 @@
 
 enum { SIZE = 250, MAX_BUFFERS = 64 };
 
+/* The common layer says so for an axis that a texture lacks, where Mesa has "repeat". */
+enum { R_CLAMPS_TO_EDGE = 1 << 19 };
+
 static struct {
    struct {
       uint32_t address, size;
@@ -65,8 +68,9 @@ static const uint32_t *expect(const char *what, const uint32_t *words, const uin
    return words + size / sizeof(*words);
 }
 
-#define EXPECT(words, ...) \
-   expect(#words, words, (const uint32_t[]){ __VA_ARGS__ }, sizeof((const uint32_t[]){ __VA_ARGS__ }))
+#define EXPECT(words, ...)                                  \
+   expect(#words, words, (const uint32_t[]){ __VA_ARGS__ }, \
+          sizeof((const uint32_t[]){ __VA_ARGS__ }))
 
 static int set_up(void **state)
 {
@@ -75,8 +79,8 @@ static int set_up(void **state)
                "FRAG\nDCL IN[0], GENERIC[0], PERSPECTIVE\nDCL OUT[0], COLOR\nDCL SAMP[0]\n"
                "DCL CONST[0]\nDCL TEMP[0]\nTEX TEMP[0], IN[0], SAMP[0], 2D\n"
                "MUL OUT[0], TEMP[0], CONST[0]\nEND\n");
-   bind_state(gallite_rasterizer_create(scene.screen,
-                                        &(struct gallite_rasterizer_state){ .front_is_ccw = true }));
+   bind_state(gallite_rasterizer_create(
+      scene.screen, &(struct gallite_rasterizer_state){ .front_is_ccw = true }));
    bind_state(gallite_blend_create(
       scene.screen, &(struct gallite_blend_state){ .dither = true, .channels = 15 }));
 
@@ -108,7 +112,8 @@ static const uint32_t *draw_frame(void)
 TEST(a_cleared_frame_with_one_draw)
 {
    set_framebuffer(SIZE, SIZE, false);
-   assert_false(gallite_clear(scene.pipe, GALLITE_CLEAR_COLOR, (const float[]){ 0, 0, 0, 1 }, 1, 0));
+   assert_false(
+      gallite_clear(scene.pipe, GALLITE_CLEAR_COLOR, (const float[]){ 0, 0, 0, 1 }, 1, 0));
    const uint32_t *plbu = draw_frame(), *vs = at(seen.frames[0][0]), *pp = seen.frames[1];
 
    /* clang-format off */
@@ -133,7 +138,9 @@ TEST(a_cleared_frame_with_one_draw)
       0xf807, ANY, 0, ANY, ANY, 0x53a2, 0x13000);
    assert_int_equal(render_state[11] & 15, 3);
    const uint32_t *descriptor = at(*at(render_state[12]));
-   EXPECT(descriptor, 0x96, 0x80000400, 0x02013800, 0x00010040, 0, 0, ANY, ANY, 0, 0, 0, 0, 0, 0, 0, 0);
+   EXPECT(descriptor,
+      0x96, 0x80000400, 0x02013800 | R_CLAMPS_TO_EDGE, 0x00010040, 0, 0, ANY, ANY,
+      0, 0, 0, 0, 0, 0, 0, 0);
    assert_int_equal(descriptor[6] & 0x3fffffff, 0x6000);
 
    EXPECT(pp,
