@@ -353,7 +353,8 @@ struct gallite_rasterizer_state {
    bool sprite_t_from_bottom;   /* t is 0 at the highest row */
    uint32_t sprite_coordinates; /* the texture coordinates to replace, as a mask */
 
-   bool smooth_points, smooth_lines, smooth_polygons; /* hints */
+   bool smooth_points; /* those that are no sprites are discs, and coverage scales their alpha */
+   bool smooth_lines, smooth_polygons; /* hints */
    uint32_t reserved[8];
 };
 

@@ -2,6 +2,7 @@
 #include "pipe/common/screen.h"
 #include "scene.h"
 
+#include <math.h>
 #include <stdio.h>
 
 SCENE_TEST(the_alpha_test_has_every_comparison)
@@ -30,6 +31,21 @@ SCENE_TEST(the_stipple_follows_rows_and_columns)
    draw_rectangle(s);
    for (int32_t i = 0; i < SIZE * SIZE; i++)
       expect_pixel(i % SIZE, i / SIZE, i == 2 * SIZE + 5 ? ~0u : 0);
+}
+
+SCENE_TEST(a_smooth_point_is_a_disc)
+{
+   const struct gallite_rasterizer_state smooth = { .point_size = SIZE, .smooth_points = true };
+   bind_state(s, gallite_rasterizer_create(s->screen, &smooth));
+   OK(gallite_set_vertex_buffers(s->pipe, NULL, 0));
+   set_color(s, 1, 0, 0, 1);
+   OK(gallite_draw(s->pipe, &(struct gallite_draw_info){ GALLITE_POINTS, .count = 1 }));
+
+   double area = 0;
+   for (int32_t i = 0; i < SIZE * SIZE; i++)
+      area += (pixel_at(s, i % SIZE, i / SIZE) >> 24) / 255.0;
+   assert_float_equal(area, M_PI * SIZE * SIZE / 4, 1);
+   expect_pixel(0, 0, 0);
 }
 
 SCENE_TEST(variants_are_shared_and_bounded)
@@ -137,9 +153,13 @@ SCENE_TEST(queries_count_what_passes)
 int main(void)
 {
    const struct CMUnitTest tests[] = {
-      IN_SCENE(the_alpha_test_has_every_comparison), IN_SCENE(the_stipple_follows_rows_and_columns),
-      IN_SCENE(variants_are_shared_and_bounded),     IN_SCENE(glsl_has_names_and_initializers),
-      IN_SCENE(indices_may_lie_far_apart),           IN_SCENE(queries_count_what_passes),
+      IN_SCENE(the_alpha_test_has_every_comparison),
+      IN_SCENE(the_stipple_follows_rows_and_columns),
+      IN_SCENE(a_smooth_point_is_a_disc),
+      IN_SCENE(variants_are_shared_and_bounded),
+      IN_SCENE(glsl_has_names_and_initializers),
+      IN_SCENE(indices_may_lie_far_apart),
+      IN_SCENE(queries_count_what_passes),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@ foreach name : ['drawing', 'errors', 'example', 'resources', 'sampling']
   }
 endforeach
 
-foreach chip : ['a200']
+foreach chip : ['mali400', 'a200']
   foreach name, program : programs
     picture = meson.current_build_dir() / chip + '.png'
     test(name + '-' + chip, gallite_command,

@@ -81,6 +81,8 @@ static bool prepare_fragments(struct pipe_pass *pass)
    struct pipe_key key = {
       .tests_alpha = pipe->tests.alpha_test && pipe->tests.alpha_compare != GALLITE_COMPARE_ALWAYS,
       .stipples = is_stippled(pass),
+      .rounds_points = pass->info->primitive == GALLITE_POINTS && pipe->rasterizer.smooth_points &&
+                       !pipe->rasterizer.point_sprite,
       .drops_depth = facts->writes_depth && !pass->draw.depth_stencil.depth_test,
       .draws_white = pass->draws_white,
    };
@@ -128,7 +130,9 @@ enum gallite_error gallite_draw(struct gallite_pipe *pipe, const struct gallite_
    if (!pipe_stack_lend(&pipe->attachments.color, &pass.attachments.color))
       return pipe->screen->error;
    bool drawn = draw(&pass);
-   return pipe_status(pipe->screen, pipe_stack_take_back(&pipe->attachments.color, &pass.attachments.color) && drawn);
+   return pipe_status(pipe->screen,
+                      pipe_stack_take_back(&pipe->attachments.color, &pass.attachments.color) &&
+                         drawn);
 }
 
 static uint32_t to_pixel(float whole)

@@ -25,7 +25,7 @@ static bool rasterizes(const struct pipe_pass *pass)
 
    switch (prim_vertices_each(pass->info->primitive)) {
    case 1:
-      return is_one_pixel(r->point_size) && !r->point_size_from_shader &&
+      return is_one_pixel(r->point_size) && !r->point_size_from_shader && !r->smooth_points &&
              !fragment->reads_point_coord && !(r->point_sprite && r->sprite_coordinates);
    case 2: return is_one_pixel(r->line_width) && !r->line_stipple;
    default:

@@ -24,15 +24,16 @@ struct pipe_key {
 
    uint8_t tests_alpha, alpha_compare;
    uint8_t stipples, stipple_unit;
+   uint8_t rounds_points;
    uint8_t drops_depth;
    uint8_t draws_white;
 };
 
 /* The extra uniforms of a texture unit. */
 enum pipe_unit_uniform {
-   PIPE_UNIFORM_SIZE, /* of the view's first level */
+   PIPE_UNIFORM_SIZE,      /* of the view's first level */
    PIPE_UNIFORM_FULL_SIZE, /* of level 0 */
-   PIPE_UNIFORM_INVERSE, /* 1 / the image's width and height */
+   PIPE_UNIFORM_INVERSE,   /* 1 / the image's width and height */
    PIPE_UNIFORM_BORDER,
    PIPE_UNIFORM_LOD, /* least, greatest, bias, and the first level */
    PIPE_UNIT_UNIFORMS

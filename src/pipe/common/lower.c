@@ -9,7 +9,8 @@ enum { ALPHA = 3, ALL_LANES = 15, STIPPLE_SIZE = 32 };
 
 struct pass {
    const struct pipe_lowering *lowering;
-   int64_t color, depth; /* output slots, or -1 */
+   int64_t color, depth;    /* output slots, or -1 */
+   struct gir_src coverage; /* of a round point */
 };
 
 struct gir_src pipe_load_extra(struct gir_builder *b, const struct pipe_lowering *lowering,
@@ -64,6 +65,26 @@ static void stipple(struct gir_builder *b, uint32_t unit)
    discard_if(b, GIR_ALU(b, flt, alpha, gir_imm_float(b, 0.5f)));
 }
 
+/* How much of the pixel the disc in the point's square covers. */
+static struct gir_src cover_disc(struct gir_builder *b)
+{
+   struct gir_src half = gir_imm_float(b, 0.5f);
+   struct gir_src place = gir_build_intrinsic(b, GIR_INTRINSIC_load_point_coord, 2, 32, NULL, NULL);
+   struct gir_src size = GIR_ALU(b, frcp, GIR_ALU(b, fddx, gir_channel(place, 0)));
+   place = GIR_ALU(b, fadd, place, GIR_ALU(b, fneg, half));
+   struct gir_src radius = GIR_ALU(b, fsqrt, GIR_ALU(b, fdot, place, place));
+   struct gir_src inside = GIR_ALU(b, fadd, half, GIR_ALU(b, fneg, radius));
+   return GIR_ALU(b, fsat, GIR_ALU(b, fadd, GIR_ALU(b, fmul, inside, size), half));
+}
+
+static struct gir_src scale_alpha(struct gir_builder *b, struct gir_src color, struct gir_src scale)
+{
+   struct gir_src alpha = GIR_ALU(b, fmul, GIR_ALU(b, fsat, gir_channel(color, ALPHA)), scale);
+   const struct gir_src lanes[] = { gir_channel(color, 0), gir_channel(color, 1),
+                                    gir_channel(color, 2), alpha };
+   return gir_vec(b, lanes, 4);
+}
+
 static bool is_vertex_color(const struct gir_shader *shader, uint32_t slot)
 {
    const struct gir_variable *output = gir_variable_at(shader, GIR_MODE_OUTPUT, slot);
@@ -80,7 +101,10 @@ static void lower_store(struct gir_rewriter *rw, const struct gir_instr *instr)
    struct gir_src value = gir_rewrite_src(rw, gir_srcs(rw->old, instr)[0]);
    bool is_color = at.base == pass->color, is_depth = at.base == pass->depth;
 
-   if (is_color && key->tests_alpha && at.write_mask >> ALPHA & 1)
+   bool has_alpha = is_color && at.write_mask >> ALPHA & 1;
+   if (has_alpha && key->rounds_points)
+      value = scale_alpha(b, value, pass->coverage);
+   if (has_alpha && key->tests_alpha)
       test_alpha(b, pass->lowering, gir_channel(value, ALPHA));
    if ((is_color && key->draws_white) || (is_depth && key->drops_depth))
       return;
@@ -132,7 +156,11 @@ bool pipe_lower(struct gir_shader *shader, const struct pipe_lowering *lowering)
    }
 
    struct gir_rewriter *rw = gir_rewrite_begin(shader, shader->entry->impl, lower_instr, &pass);
+   if (key->rounds_points)
+      pass.coverage = cover_disc(rw->b);
    gir_rewrite_all(rw);
+   if (key->rounds_points)
+      discard_if(rw->b, GIR_ALU(rw->b, fge, gir_imm_float(rw->b, 0), pass.coverage));
    if (key->stipples)
       stipple(rw->b, key->stipple_unit);
    if (key->draws_white)
