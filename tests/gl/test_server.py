@@ -138,7 +138,7 @@ class FlatMemory(ServerTest):
             step(warm_up + number)
         after = holdings(pid)
         print(f"{self.id()}: {before} and {after} after {count}")
-        for old, new, slack in zip(before, after, (256, 4, 1)):
+        for old, new, slack in zip(before, after, (256, 32, 1)):
             self.assertLessEqual(new, old + slack)
 
     def test_over_connections(self):

@@ -76,6 +76,12 @@ class GlTest(unittest.TestCase):
             "TMPDIR": str(self.folder / "tmp"), "PIGLIT_PLATFORM": "surfaceless_egl",
             "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
 
+    def run_gallite(self, *arguments, status=0):
+        run = subprocess.run([GALLITE, *arguments], env=self.environment, cwd=self.folder,
+                             capture_output=True, text=True, timeout=10 * PATIENCE)
+        self.assertEqual(run.returncode, status, run.stdout + run.stderr)
+        return run
+
     def start(self, *arguments, stderr=subprocess.PIPE, **options):
         process = self.enterContext(subprocess.Popen(
             [GALLITE, "gl", "-t", self.target, *arguments], env=self.environment, cwd=self.folder,
