@@ -352,6 +352,48 @@ FIXTURE_TEST(poison_that_is_not_used_does_no_harm)
    ASSERT_REG(r, 2, 0, 10, 20, 30, 40);
 }
 
+static void read_group_input(void *data, unsigned input, float4 quads[PP_GROUP_QUADS])
+{
+   const struct pp_quad *alone = data;
+   for (unsigned t = 0; t < PP_GROUP_QUADS * PP_QUAD_THREADS; t++)
+      quads[t / 4][t % 4] = alone[t / 4].fragments[t % 4].varyings[input / 4][input % 4];
+}
+
+FIXTURE_TEST(a_quad_in_a_group_gets_what_it_gets_alone)
+{
+   struct isa_code code =
+      assemble(f, "varying $0 = var[0] | vmul $1 = mov ^const0 | const0 0, 1, 2, 3\n"
+                  "| store stack[-1] = $1\n"
+                  "top: branch out if $1.x >= $0.x\n"
+                  "uniform table[0 + $1.x] | vadd $2 = add ^uniform, $0 | store stack[-1] = $2\n"
+                  "varying _ = reg $2 | sampler texture[0] | vmul $1.yz = mul ^texture, $1\n"
+                  "| sadd $1.w = dfdx $0.y, -$0.y\n"
+                  "sadd $1.x = add $1.x, ^const0.x | const0 1 | branch top\n"
+                  "out: uniform stack[-1] | smul ^smul = gt $0.z, $0.w\n"
+                  "| vadd $0 = sel ^uniform, $1 | stop");
+   struct pp_model *model =
+      pp_model_create(&(struct pp_shader){ code, code.words[0] & 31, 1, 0xf }, &f->arena, &f->diag);
+   assert_string_equal(take_log(f), "");
+   const struct pp_draw *draw = &new_run(f, 0, 0, 0, 0, 0)->draw;
+   struct pp_quad *alone = GIR_NEW(&f->arena, struct pp_quad, PP_GROUP_QUADS);
+   for (uint32_t trial = 0, seed = 9; trial < 200; trial++) {
+      struct pp_group group = { 1 + trial % PP_GROUP_QUADS, 0, read_group_input, alone };
+      for (unsigned q = 0; q < group.quad_count; q++) {
+         for (unsigned i = 0; i < 16; i++)
+            alone[q].fragments[i / 4].varyings[0][i % 4] =
+               (float)random_below(&seed, 1 + trial % 4);
+         assert_true(pp_model_run(model, draw, &alone[q], &f->diag));
+      }
+      assert_true(pp_model_run_group(model, draw, &group, &f->diag));
+      for (unsigned t = 0; t < 4 * group.quad_count; t++) {
+         const struct pp_fragment *fragment = &alone[t / 4].fragments[t % 4];
+         assert_int_equal(group.executed[t / 4][t % 4], fragment->executed);
+         for (unsigned lane = 0; lane < 4; lane++)
+            assert_true(pp_model_output(model, 0, lane)[t / 4][t % 4] == fragment->regs[0][lane]);
+      }
+   }
+}
+
 /* Under the sanitizers: whatever gets past the checker runs without touching what it should not. */
 FIXTURE_TEST(damaged_code_is_refused_or_runs)
 {
@@ -391,6 +433,7 @@ int main(void)
       WITH_FIXTURE(wide_mode_keeps_every_bit_and_can_replace_literals),
       WITH_FIXTURE(faults_name_the_word_and_the_cause),
       WITH_FIXTURE(poison_that_is_not_used_does_no_harm),
+      WITH_FIXTURE(a_quad_in_a_group_gets_what_it_gets_alone),
       WITH_FIXTURE(damaged_code_is_refused_or_runs),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

@@ -284,7 +284,9 @@ static bool order_is_proven(enum pp_unit writer, enum pp_unit reader)
 static void check_pair(struct checker *c, enum pp_unit writer, enum pp_unit other,
                        const struct pp_traffic *traffic)
 {
-   require(c, !(traffic->writes[writer] & traffic->writes[other]),
+   /* Mesa 22.3 lets an ALU unit overwrite the varying that its instruction has loaded. */
+   bool overwrites_varying = writer == PP_UNIT_VARYING || other == PP_UNIT_VARYING;
+   require(c, !(traffic->writes[writer] & traffic->writes[other]) || overwrites_varying,
            UNPROVEN("%s and %s writing the same lane"), name_of(writer), name_of(other));
    require(c, !(traffic->writes[writer] & traffic->reads[other]) || order_is_proven(writer, other),
            UNPROVEN("%s reading a lane that %s writes in the same instruction"), name_of(other),
