@@ -41,8 +41,40 @@ static struct lifetime *find_lifetimes(struct gir_arena *arena,
    return lives;
 }
 
+static void drop_unread_steps(struct gir_arena *arena, struct vertex_program *program)
+{
+   struct vertex_step *steps = program->body.items;
+   bool *is_read = GIR_NEW(arena, bool, program->body.count);
+   uint32_t *places = GIR_NEW_UNSET(arena, uint32_t, program->body.count), count = 0;
+   for (uint32_t at = program->body.count; at--;) {
+      is_read[at] |= !vertex_has_result(&steps[at]);
+      for (unsigned i = 0; is_read[at] && i < GIR_MAX_ALU_SRCS; i++) {
+         if (steps[at].srcs[i] & VERTEX_TEMPORARY)
+            is_read[steps[at].srcs[i] & ~VERTEX_TEMPORARY] = true;
+      }
+   }
+   for (uint32_t at = 0; at < program->body.count; at++) {
+      places[at] = count;
+      count += is_read[at];
+   }
+
+   for (uint32_t at = 0; at < program->body.count; at++) {
+      struct vertex_step step = steps[at];
+      for (unsigned i = 0; i < GIR_MAX_ALU_SRCS; i++) {
+         if (step.srcs[i] & VERTEX_TEMPORARY)
+            step.srcs[i] = VERTEX_TEMPORARY | places[step.srcs[i] & ~VERTEX_TEMPORARY];
+      }
+      if (step.op >= VERTEX_IF)
+         step.flow.next = places[step.flow.next];
+      if (is_read[at])
+         steps[places[at]] = step;
+   }
+   program->body.count = count;
+}
+
 void vertex_allocate_rows(struct gir_arena *arena, struct vertex_program *program)
 {
+   drop_unread_steps(arena, program);
    struct vertex_step *steps = program->body.items;
    const struct lifetime *lives = find_lifetimes(arena, program);
    uint32_t *free_rows = GIR_NEW_UNSET(arena, uint32_t, program->body.count), num_free = 0;

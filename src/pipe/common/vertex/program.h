@@ -87,7 +87,7 @@ static inline bool vertex_has_result(const struct vertex_step *step)
 /* Fills in all but the rows, from a shader with no derefs and no phis. */
 bool vertex_translate(const struct gir_shader *shader, struct vertex_program *program);
 
-/* Gives the temporaries rows, and as few as their lifetimes allow, so that they stay in cache. */
+/* Drops unread temporaries, and gives the others as few rows as it can, to keep them in cache. */
 void vertex_allocate_rows(struct gir_arena *arena, struct vertex_program *program);
 
 /* Computes an opcode for the first `count` vertices, rounded up to a whole group. */

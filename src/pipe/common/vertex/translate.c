@@ -100,6 +100,19 @@ static void store(struct translator *t, uint32_t row, struct value value)
    append(t, (struct vertex_step){ VERTEX_STORE, .srcs = { value.row }, .array.first = row });
 }
 
+/* A sum takes over a product, which is dropped later if nothing else reads it. */
+static struct value add(struct translator *t, const struct value terms[2])
+{
+   for (unsigned i = 0; i < 2; i++) {
+      if (!(terms[i].row & VERTEX_TEMPORARY))
+         continue;
+      const struct vertex_step *step = &t->program->body.items[terms[i].row & ~VERTEX_TEMPORARY];
+      if (step->op == GIR_OP_fmul)
+         return APPLY(t, ffma, varying(step->srcs[0]), varying(step->srcs[1]), terms[!i]);
+   }
+   return APPLY(t, fadd, terms[0], terms[1]);
+}
+
 static struct value reduce(struct translator *t, enum gir_op op, const struct gir_src *srcs)
 {
    struct value sum = lane_of(t, srcs[0], 0);
@@ -128,7 +141,7 @@ static struct value alu_lane(struct translator *t, const struct gir_instr *instr
       in[i] = lane_of(t, srcs[i], lane);
    if (instr->op == GIR_OP_inot && instr->bit_size == 1)
       return APPLY(t, ieq, in[0], zero);
-   return apply(t, instr->op, in);
+   return instr->op == GIR_OP_fadd ? add(t, in) : apply(t, instr->op, in);
 }
 
 /* ---- Inputs, outputs and registers, which are all arrays of rows ---- */
