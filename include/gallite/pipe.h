@@ -70,7 +70,9 @@ enum gallite_format {
    GALLITE_FORMAT_R8G8B8A8_UNORM = 67,
    GALLITE_FORMAT_B8G8R8A8_SRGB = 100,
    GALLITE_FORMAT_R8G8B8A8_SRGB = 104,
+   GALLITE_FORMAT_B5G5R5X1_UNORM = 122,
    GALLITE_FORMAT_R8G8B8X8_UNORM = 134,
+   GALLITE_FORMAT_B4G4R4X4_UNORM = 135,
 };
 
 enum gallite_format_use {
@@ -197,8 +199,8 @@ struct gallite_rect {
 /* A negative size mirrors. What lies outside `to` is dropped, and `from` is clamped to its edge. */
 struct gallite_blit_info {
    struct gallite_region to, from;
-   unsigned channels; /* enum gallite_channel */
-   enum gallite_filter filter;
+   unsigned channels;          /* enum gallite_channel */
+   enum gallite_filter filter; /* with stencil, it is the nearest */
    bool has_scissor;
    struct gallite_rect scissor;
    uint32_t reserved[4];

@@ -14,6 +14,20 @@ static struct gallite_resource *create_2d(const struct scene *s, enum gallite_fo
    return texture;
 }
 
+/* The bits of four bytes that mean nothing. */
+static uint32_t padding_of(enum gallite_format format)
+{
+   switch (format) {
+   case GALLITE_FORMAT_X8Z24_UNORM: return 0xff;
+   case GALLITE_FORMAT_Z24X8_UNORM:
+   case GALLITE_FORMAT_B8G8R8X8_UNORM:
+   case GALLITE_FORMAT_R8G8B8X8_UNORM: return 0xff000000;
+   case GALLITE_FORMAT_B5G5R5X1_UNORM: return 0x80008000;
+   case GALLITE_FORMAT_B4G4R4X4_UNORM: return 0xf000f000;
+   default: return 0;
+   }
+}
+
 static void round_trip(const struct scene *s, enum gallite_resource_kind kind,
                        enum gallite_format format, uint64_t *seed)
 {
@@ -43,14 +57,8 @@ static void round_trip(const struct scene *s, enum gallite_resource_kind kind,
       }
    }
 
-   int padding = format == GALLITE_FORMAT_X8Z24_UNORM ? 0
-                 : format == GALLITE_FORMAT_Z24X8_UNORM ||
-                       format == GALLITE_FORMAT_B8G8R8X8_UNORM ||
-                       format == GALLITE_FORMAT_R8G8B8X8_UNORM
-                    ? 3
-                    : -1;
    for (size_t i = 0; i < sizeof(written); i++) {
-      if ((int)(i % 4) != padding && ((uint8_t *)written)[i] != ((uint8_t *)read)[i])
+      if ((((uint8_t *)written)[i] ^ ((uint8_t *)read)[i]) & ~padding_of(format) >> i % 4 * 8)
          fail_msg("kind %d, format %d: byte %zu differs", kind, format, i);
    }
    gallite_resource_destroy(texture);
@@ -67,7 +75,7 @@ SCENE_TEST(every_texture_keeps_its_bits)
       for (unsigned kind = GALLITE_TEXTURE_1D; kind <= GALLITE_TEXTURE_CUBE; kind++)
          round_trip(s, kind, format, &seed);
    }
-   assert_int_equal(formats, 17);
+   assert_int_equal(formats, 19);
 }
 
 SCENE_TEST(a_clear_has_each_formats_bits)
@@ -146,8 +154,11 @@ SCENE_TEST(a_draw_does_not_see_later_vertices)
 
 SCENE_TEST(a_slice_can_be_drawn_to)
 {
-   struct gallite_resource *volume = create(s, (struct gallite_resource_info){ GALLITE_TEXTURE_3D, GALLITE_FORMAT_R8G8B8A8_UNORM, 4, 2, 4, 1 });
-   OK(gallite_set_framebuffer(s->pipe, &(struct gallite_surface){ volume, .level = 1, 1 }, 1, NULL));
+   struct gallite_resource *volume =
+      create(s, (struct gallite_resource_info){ GALLITE_TEXTURE_3D, GALLITE_FORMAT_R8G8B8A8_UNORM,
+                                                4, 2, 4, 1 });
+   OK(gallite_set_framebuffer(s->pipe, &(struct gallite_surface){ volume, .level = 1, 1 }, 1,
+                              NULL));
    OK(gallite_clear(s->pipe, GALLITE_CLEAR_COLOR, (const float[]){ 0, 1, 0, 0 }, 0, 0));
    set_color(s, 1, 0, 0, 0);
    draw_column(s, 1);
@@ -224,6 +235,19 @@ SCENE_TEST(a_blit_of_depth_keeps_the_stencil)
    gallite_resource_destroy(from);
 }
 
+SCENE_TEST(mipmaps_average_depth)
+{
+   struct gallite_resource *texture =
+      create(s, (struct gallite_resource_info){ GALLITE_TEXTURE_1D, GALLITE_FORMAT_Z16_UNORM, 2,
+                                                .last_level = 1 });
+   uint16_t depths[] = { 100, 300 };
+   OK(gallite_resource_write(texture, 0, &(struct gallite_box){ 0, 0, 0, 2, 1, 1 }, depths, 0, 0));
+   OK(gallite_generate_mipmaps(texture));
+   OK(gallite_resource_read(texture, 1, &(struct gallite_box){ 0, 0, 0, 1, 1, 1 }, depths, 0, 0));
+   assert_int_equal(depths[0], 200);
+   gallite_resource_destroy(texture);
+}
+
 SCENE_TEST(mipmaps_average_light)
 {
    static const uint32_t texels[8] = { ~0u, ~0u, ~0u, ~0u };
@@ -249,10 +273,12 @@ int main(void)
       IN_SCENE(a_clear_has_each_formats_bits),
       IN_SCENE(a_draw_does_not_see_a_later_write),
       IN_SCENE(a_draw_does_not_see_later_vertices),
-      IN_SCENE(a_slice_can_be_drawn_to), IN_SCENE(fences_follow_the_work),
+      IN_SCENE(a_slice_can_be_drawn_to),
+      IN_SCENE(fences_follow_the_work),
       IN_SCENE(a_copy_may_overlap),
       IN_SCENE(a_blit_mirrors_scales_converts_and_is_cut),
       IN_SCENE(a_blit_of_depth_keeps_the_stencil),
+      IN_SCENE(mipmaps_average_depth),
       IN_SCENE(mipmaps_average_light),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

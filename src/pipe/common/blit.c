@@ -76,7 +76,8 @@ static struct taps find_taps(const struct blit *b, unsigned index, int32_t texel
 {
    const struct axis *axis = &b->axes[index];
    double place = axis->start + texel * axis->step;
-   bool filters = b->info->filter && b->from_format->class != PIPE_DEPTH_STENCIL;
+   bool filters = b->info->filter &&
+                  (b->from_format->class != PIPE_DEPTH_STENCIL || b->mask == 1 << PIPE_DEPTH);
    place = filters ? place - 0.5 : floor(place);
    int32_t last = axis->from_count - 1;
    return (struct taps){ { clamp(floor(place), 0, last), clamp(ceil(place), 0, last) },

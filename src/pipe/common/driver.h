@@ -228,6 +228,7 @@ struct pipe_caps {
 
    uint32_t max_texture_size; /* and of a framebuffer; at most 4096 */
    uint32_t max_varyings;
+   uint32_t max_constants;     /* that a shader may declare, or 0 for 1024 */
    uint32_t max_indices;       /* in a draw */
    uint32_t max_draws;         /* in a batch */
    uint32_t max_batch_indices; /* over all its draws */

@@ -140,7 +140,7 @@ uint32_t gallite_screen_cap(const struct gallite_screen *screen, enum gallite_ca
    case GALLITE_CAP_VERTEX_ELEMENTS:
    case GALLITE_CAP_VERTEX_BUFFERS: return PIPE_MAX_ELEMENTS;
    case GALLITE_CAP_VARYINGS: return caps->max_varyings;
-   case GALLITE_CAP_CONSTANTS: return 1024;
+   case GALLITE_CAP_CONSTANTS: return caps->max_constants ? caps->max_constants : 1024;
    case GALLITE_CAP_CLIP_PLANES: return PIPE_MAX_CLIP_PLANES;
    case GALLITE_CAP_POINT_SIZE:
    case GALLITE_CAP_LINE_WIDTH: return PRIM_MAX_SIZE;

@@ -73,6 +73,7 @@ static void describe(const struct lima_device *lima, struct pipe_caps *caps)
    *caps = (struct pipe_caps){
       .max_texture_size = MALI_MAX_TEXTURE_SIZE,
       .max_varyings = PP_VARYING_SLOTS,
+      .max_constants = 2048,
       .max_indices = MAX_BATCH_INDICES,
       .max_draws = MAX_DRAWS,
       .max_batch_indices = MAX_BATCH_INDICES,
