@@ -35,7 +35,7 @@ FIXTURE_TEST(gmem_starts_as_rubbish_and_the_scissor_is_exclusive)
 {
    for (unsigned widens = 0; widens < 2; widens++) {
       struct frame frame = new_frame(f, 200);
-      frame.submission.widens_scissor = widens;
+      frame.submission.excuses_mesa = widens;
       SET(&frame, 0x2082, 63 << 16 | 10);
       draw(&frame, 4, 3);
       SET(&frame, 0x2082, SIZE << 16 | SIZE);

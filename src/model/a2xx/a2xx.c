@@ -184,7 +184,7 @@ static void start_registers(const struct a2xx_machine *m)
             for (unsigned q = 0; q < m->quads; q++)
                lane->quads[q] = a2xx_flush(lane->quads[q]);
          } else {
-            memset(lane->quads, 0, sizeof(lane->quads));
+            memset(lane->quads, 0, m->quads * sizeof(*lane->quads));
             lane->poison = A2XX_ALL_THREADS;
          }
       }

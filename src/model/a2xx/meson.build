@@ -7,6 +7,7 @@ a2xx_model_sources = files(
   'gpu/backend_state.c',
   'gpu/commands.c',
   'gpu/draw.c',
+  'gpu/excuses.c',
   'gpu/pixels.c',
   'gpu/precautions.c',
   'gpu/primitives.c',

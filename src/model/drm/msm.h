@@ -5,8 +5,8 @@
 #include "model/drm/file.h"
 #include "util/bits.h"
 
-/* If set, see `widens_scissor` in gpu.h. Without it Mesa never draws the last row and column. */
-#define MODEL_ENV_MESA_SCISSOR "GALLITE_MODEL_MESA_SCISSOR"
+/* If set, the model does what Mesa means in two places: see gpu/excuses.c. */
+#define MODEL_ENV_EXCUSE_MESA "GALLITE_MODEL_EXCUSE_MESA"
 
 struct msm_queue {
    uint32_t last_fence, faults;

@@ -93,7 +93,7 @@ static bool run(void *data, struct gir_arena *arena, struct gir_diag *diag)
    struct a2xx_submission submission = {
       job->file->kernel->gpu_id,       listed_memory(job, arena, false),
       listed_memory(job, arena, true), streams,
-      .defect = job->file->defect,     .widens_scissor = getenv(MODEL_ENV_MESA_SCISSOR)
+      .defect = job->file->defect,     .excuses_mesa = getenv(MODEL_ENV_EXCUSE_MESA)
    };
    for (uint32_t i = 0; i < job->request->commands_count; i++) {
       const struct msm_submit_commands *c = &job->commands[i];

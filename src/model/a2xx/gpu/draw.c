@@ -95,6 +95,7 @@ bool a2xx_draw_packet(struct a2xx_gpu *gpu, enum a2xx_command command, const uin
        !a2xx_check_precautions(gpu, call.topology == MODEL_RECTANGLES) ||
        !a2xx_check_fixed_state(gpu))
       return false;
+   a2xx_excuse_formats(gpu);
    if (!gpu->scratch)
       gpu->scratch = create_scratch(gpu->arena);
    return a2xx_shade_vertices(gpu, &call) && a2xx_draw_primitives(gpu, &call);

@@ -17,8 +17,8 @@ struct a2xx_submission {
    struct model_memory readable, writable;
    const struct a2xx_stream *streams;
    unsigned stream_count;
-   const char *defect;  /* if not NULL, an operation that pixel programs get wrong */
-   bool widens_scissor; /* takes an ordinary draw's window scissor as inclusive, as Mesa means it */
+   const char *defect; /* if not NULL, an operation that pixel programs get wrong */
+   bool excuses_mesa;  /* see excuses.c */
 
    /* Out: ALU and fetch instructions, for each vertex shaded and each pixel covered. */
    uint64_t vertex_instructions, pixel_instructions;

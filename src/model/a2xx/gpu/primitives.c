@@ -36,8 +36,8 @@ static void find_scissor(struct setup *s)
       window = raster_move(window, x, y);
 
    bool moves = a2xx_get(s->mode, A2XX_SU_WINDOW_OFFSET);
-   window.x1 += moves && gpu->submission->widens_scissor;
-   window.y1 += moves && gpu->submission->widens_scissor;
+   window.x1 += a2xx_scissor_excuse(gpu);
+   window.y1 += a2xx_scissor_excuse(gpu);
    scratch->offset[0] = moves ? x : 0;
    scratch->offset[1] = moves ? y : 0;
    scratch->scissor =

@@ -109,5 +109,9 @@ const struct a2xx_gpu_program *a2xx_current_program(struct a2xx_gpu *gpu, enum a
 bool a2xx_check_precautions(struct a2xx_gpu *gpu, bool is_rectangle);
 bool a2xx_check_last_precautions(struct a2xx_gpu *gpu);
 
+/* These do nothing unless the submission excuses Mesa. The first gives pixels to add. */
+int a2xx_scissor_excuse(struct a2xx_gpu *gpu);
+void a2xx_excuse_formats(struct a2xx_gpu *gpu);
+
 bool a2xx_draw_packet(struct a2xx_gpu *gpu, enum a2xx_command command, const uint32_t *payload,
                       uint32_t words);
