@@ -105,6 +105,7 @@ static void emit_tile(struct submission *s, const uint32_t tile[2], struct galli
    FD_SET(stream, PA_SC_WINDOW_OFFSET,
           a2xx_put_signed(A2XX_SCREEN_X, -(int32_t)area.min_x) |
              a2xx_put_signed(A2XX_SCREEN_Y, -(int32_t)area.min_y));
+   FD_SET(stream, RB_COPY_DEST_OFFSET, FD_FIELD(COPY_X, area.min_x) | FD_FIELD(COPY_Y, area.min_y));
    if (batch->num_binned) {
       uint32_t block;
       emit_bin(stream, fd_bin_of_tile(&batch->tiling, tile, &block));
@@ -112,7 +113,7 @@ static void emit_tile(struct submission *s, const uint32_t tile[2], struct galli
    }
    call(stream, &batch->draws, s->draws, area);
    FD_SET(stream, PA_SC_WINDOW_OFFSET, 0);
-   fd_emit_resolves(stream, batch, area);
+   fd_emit_resolves(stream, batch, area, batch->common->stores);
 }
 
 /* A resolve may copy whole blocks of pixels, so the damage is widened to those. */

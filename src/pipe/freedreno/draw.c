@@ -28,6 +28,12 @@ void fd_emit_draw_packet(struct fd_stream *stream, const struct fd_device *devic
                  count);
 }
 
+void fd_emit_flushes(struct fd_stream *stream)
+{
+   for (unsigned i = 0; i < CACHE_FLUSHES; i++)
+      FD_PACKET(stream, EVENT_WRITE, A2XX_EVENT_FLUSH);
+}
+
 /* An a20x fetches indices wrongly unless a triangle of no area goes first, and hangs without the
  * wait after the draw. */
 static void emit_guarded_draw(struct fd_stream *stream, const struct fd_batch *batch,
@@ -50,8 +56,7 @@ static void emit_guarded_draw(struct fd_stream *stream, const struct fd_batch *b
       fd_emit_draw_packet(stream, device, elements);
       FD_SET(stream, A22X_AFTER_DRAW, 0);
    }
-   for (unsigned i = 0; i < CACHE_FLUSHES; i++)
-      FD_PACKET(stream, EVENT_WRITE, A2XX_EVENT_FLUSH);
+   fd_emit_flushes(stream);
    fd_cut_if_long(stream);
 }
 
@@ -124,8 +129,8 @@ static void emit_vertex_resources(struct fd_stream *stream, const struct fd_batc
 static const struct gallite_viewport whole_window = { { FD_MAX_SIZE, FD_MAX_SIZE, 1 } };
 
 /* Each varying is an array of its own: a stride has only eight bits. */
-static void emit_shaded_vertices(struct fd_stream *stream, struct fd_batch *batch,
-                                 const struct pipe_vertices *vertices, uint32_t num_varyings)
+static uint32_t upload_shaded_vertices(struct fd_batch *batch, const struct pipe_vertices *vertices,
+                                       uint32_t num_varyings)
 {
    uint32_t size = vertices->count * (uint32_t)sizeof(float[4]);
    struct pipe_upload upload =
@@ -142,8 +147,14 @@ static void emit_shaded_vertices(struct fd_stream *stream, struct fd_batch *batc
       for (size_t v = 0; v < vertices->count; v++)
          memcpy(next++, vertices->varyings[v * num_varyings + i], sizeof(*next));
    }
-   for (uint32_t i = 0; i <= num_varyings; i++)
-      fd_emit_vertex_buffer(stream, i, upload.address + i * size, size);
+   return upload.address;
+}
+
+static void emit_shaded_vertices(struct fd_stream *stream, const struct fd_recording *recording)
+{
+   uint32_t size = recording->draw->vertices.count * (uint32_t)sizeof(float[4]);
+   for (uint32_t i = 0; i <= recording->draw->fragment.program->num_varyings; i++)
+      fd_emit_vertex_buffer(stream, i, recording->shaded_vertices + i * size, size);
 }
 
 /* ---- The two passes ---- */
@@ -171,20 +182,23 @@ static void record_binning(struct fd_batch *batch, const struct pipe_draw *draw,
    emit_guarded_draw(stream, batch, elements, draw->max_index);
 }
 
-static void record_drawing(struct fd_batch *batch, const struct pipe_draw *draw,
-                           const struct fd_elements *elements)
+void fd_record(struct fd_batch *batch, const struct fd_recording *recording)
 {
+   const struct pipe_draw *draw = recording->draw;
+   const struct fd_program *fragment = draw->fragment.program->binary;
    struct fd_stream *stream = &batch->draws;
    bool on_gpu = draw->vertex.program;
-   const struct a2xx_binary *pixel = fd_code_of(draw->fragment.program);
+   const struct a2xx_binary *pixel = &fragment->code;
    const struct a2xx_binary *vertex = on_gpu ? fd_code_of(draw->vertex.program)
                                              : &batch->device->pass_through[pixel->num_parameters];
    const struct gallite_viewport *viewport = on_gpu ? &draw->viewport : &whole_window;
    fd_emit_programs(stream,
                     &(struct fd_programs){ vertex, pixel, draw->attributes, draw->num_attributes });
 
-   float slots[A2XX_DRIVER_SLOTS][4] = { [A2XX_DRIVER_WINDOW] = { 0.5f, 0.5f, viewport->scale[2],
-                                                                  viewport->translate[2] } };
+   float slots[A2XX_DRIVER_SLOTS + FD_OWN_SLOTS][4] = {
+      [A2XX_DRIVER_WINDOW] = { 0.5f, 0.5f, viewport->scale[2], viewport->translate[2] }
+   };
+   memcpy(slots + A2XX_DRIVER_SLOTS, recording->own_slots, sizeof(recording->own_slots));
    emit_constants(stream, A2XX_STAGE_VERTEX, vertex, draw->vertex.uniforms, slots);
    emit_constants(stream, A2XX_STAGE_PIXEL, pixel, draw->fragment.uniforms, slots);
    if (batch->device->is_a20x)
@@ -192,17 +206,20 @@ static void record_drawing(struct fd_batch *batch, const struct pipe_draw *draw,
 
    uint32_t start = stream->words.count;
    emit_textures(stream, &draw->fragment, 0, A2XX_FIRST_VERTEX_TEXTURE);
+   if (fragment->writes_depth)
+      fd_emit_surface_texture(stream, fragment->depth_unit,
+                              &batch->common->framebuffer.depth_stencil);
    if (on_gpu)
       emit_vertex_resources(stream, batch, draw, vertex);
    else
-      emit_shaded_vertices(stream, batch, &draw->vertices, pixel->num_parameters);
+      emit_shaded_vertices(stream, recording);
    fd_end_group(stream, FD_GROUP_RESOURCES, start);
 
    start = stream->words.count;
    fd_emit_viewport(stream, viewport);
    fd_emit_fixed_functions(stream, draw, pixel->discards);
    fd_end_group(stream, FD_GROUP_FIXED_FUNCTIONS, start);
-   emit_guarded_draw(stream, batch, elements, draw->max_index);
+   emit_guarded_draw(stream, batch, &recording->elements, draw->max_index);
 }
 
 /* A point or a line can touch a tile that none of its vertices is in. */
@@ -225,17 +242,26 @@ void fd_draw(struct pipe_device *device, struct pipe_batch *common, const struct
       [GALLITE_TRIANGLE_FAN] = A2XX_PRIMITIVE_TRIANGLE_FAN,
    };
    struct fd_batch *batch = fd_batch_of(device, common);
-   struct fd_elements elements = { primitives[draw->primitive], draw->count };
+   const struct pipe_program *fragment = draw->fragment.program;
+   struct fd_recording recording = { draw, { primitives[draw->primitive], draw->count } };
+   struct fd_elements *elements = &recording.elements;
    if (draw->indices) {
-      elements.index_size = draw->index_size;
-      elements.indices = fd_upload(batch, draw->indices, draw->count * draw->index_size);
+      elements->index_size = draw->index_size;
+      elements->indices = fd_upload(batch, draw->indices, draw->count * draw->index_size);
    }
+   if (!draw->vertex.program)
+      recording.shaded_vertices =
+         upload_shaded_vertices(batch, &draw->vertices, fragment->num_varyings);
 
+   if (((const struct fd_program *)fragment->binary)->writes_depth) {
+      fd_record_with_depth(batch, &recording);
+      return;
+   }
    if (can_be_binned(batch, draw)) {
-      record_binning(batch, draw, &elements);
-      elements.is_binned = true;
-      elements.first_bin_byte = batch->num_binned;
+      record_binning(batch, draw, elements);
+      elements->is_binned = true;
+      elements->first_bin_byte = batch->num_binned;
       batch->num_binned += draw->count;
    }
-   record_drawing(batch, draw, &elements);
+   fd_record(batch, &recording);
 }

@@ -26,6 +26,9 @@ struct fd_device {
 struct fd_program {
    struct a2xx_binary code;
    struct a2xx_binary binning; /* without words if there is none */
+
+   bool writes_depth;
+   uint32_t depth_unit; /* where it then reads the depth buffer */
 };
 
 static inline const struct a2xx_binary *fd_code_of(const struct pipe_program *program)
@@ -74,8 +77,9 @@ void fd_transfer(const struct pipe_surface *surface, struct gallite_rect rect, u
                  size_t stride, enum pipe_access access);
 void fd_emit_texture(struct fd_stream *stream, unsigned slot, const struct pipe_texture *texture);
 
-/* Slot 0 gets the surface's bytes, unfiltered. */
-void fd_emit_surface_texture(struct fd_stream *stream, const struct pipe_surface *surface);
+/* The surface's bytes, unfiltered. */
+void fd_emit_surface_texture(struct fd_stream *stream, unsigned slot,
+                             const struct pipe_surface *surface);
 
 static inline uint32_t fd_surface_address(const struct pipe_surface *surface)
 {
@@ -137,9 +141,26 @@ struct fd_elements {
    uint32_t first_bin_byte;
 };
 
+enum { FD_OWN_SLOTS = 3 };
+
+/* A draw whose indices and shaded vertices have been uploaded. */
+struct fd_recording {
+   const struct pipe_draw *draw;
+   struct fd_elements elements;
+   uint32_t shaded_vertices;         /* an address */
+   float own_slots[FD_OWN_SLOTS][4]; /* driver slots, after the compiler's */
+};
+
+void fd_record(struct fd_batch *batch, const struct fd_recording *recording);
+void fd_emit_flushes(struct fd_stream *stream);
 void fd_emit_draw_packet(struct fd_stream *stream, const struct fd_device *device,
                          const struct fd_elements *elements);
 void fd_draw(struct pipe_device *device, struct pipe_batch *common, const struct pipe_draw *draw);
+
+/* ---- depth_output.c ---- */
+
+bool fd_lower_depth_output(struct gir_shader *shader, struct fd_program *program);
+void fd_record_with_depth(struct fd_batch *batch, const struct fd_recording *whole);
 
 /* ---- tiling.c ---- */
 
@@ -160,9 +181,14 @@ uint32_t fd_bin_of_tile(const struct fd_tiling *tiling, const uint32_t tile[2], 
 /* ---- gmem.c; `area` is what GMEM holds of the framebuffer ---- */
 
 void fd_emit_color_info(struct fd_stream *stream, const struct fd_batch *batch);
+void fd_emit_depth_as_color(struct fd_stream *stream, const struct fd_batch *batch);
 void fd_emit_restores(struct fd_stream *stream, struct fd_batch *batch, struct gallite_rect area);
 void fd_emit_clear(struct fd_stream *stream, struct fd_batch *batch, struct gallite_rect area);
-void fd_emit_resolves(struct fd_stream *stream, struct fd_batch *batch, struct gallite_rect area);
+void fd_emit_resolves(struct fd_stream *stream, struct fd_batch *batch, struct gallite_rect area,
+                      unsigned buffers);
+
+/* Between draws: makes the current tile's depth readable as a texture. */
+void fd_emit_depth_snapshot(struct fd_stream *stream, struct fd_batch *batch);
 
 /* ---- batch.c ---- */
 

@@ -65,6 +65,12 @@ void fd_emit_color_info(struct fd_stream *stream, const struct fd_batch *batch)
    FD_SET(stream, RB_COLOR_INFO, info);
 }
 
+void fd_emit_depth_as_color(struct fd_stream *stream, const struct fd_batch *batch)
+{
+   FD_SET(stream, RB_COLOR_INFO,
+          bytes_at(&batch->common->framebuffer.depth_stencil, batch->tiling.depth_base));
+}
+
 /* ---- Restoring ---- */
 
 static void restore(struct fd_stream *stream, struct fd_batch *batch,
@@ -75,7 +81,7 @@ static void restore(struct fd_stream *stream, struct fd_batch *batch,
    emit_corners(stream, batch, 1,
                 (const float[]){ (float)area.min_x / width, (float)area.min_y / height,
                                  (float)area.max_x / width, (float)area.max_y / height });
-   fd_emit_surface_texture(stream, surface);
+   fd_emit_surface_texture(stream, 0, surface);
    FD_SET(stream, RB_COLOR_INFO, bytes_at(surface, base));
    draw_rectangle(stream, batch->device);
 }
@@ -154,20 +160,20 @@ void fd_emit_clear(struct fd_stream *stream, struct fd_batch *batch, struct gall
 /* ---- Resolving ---- */
 
 static void resolve(struct fd_stream *stream, const struct fd_device *device,
-                    const struct pipe_surface *surface, uint32_t base, struct gallite_rect area)
+                    const struct pipe_surface *surface, uint32_t base)
 {
    FD_SET(stream, RB_COLOR_INFO, bytes_at(surface, base));
    FD_SET(stream, RB_COPY_CONTROL, 0, fd_surface_address(surface),
           FD_FIELD(COPY_PITCH_32, surface->image->levels[surface->level].pitch / 32),
           FD_FIELD(COPY_LINEAR, 1) | FD_FIELD(COPY_MASK, 15) |
-             FD_FIELD(COPY_FORMAT, fd_format_of(surface->image)->color),
-          FD_FIELD(COPY_X, area.min_x) | FD_FIELD(COPY_Y, area.min_y));
+             FD_FIELD(COPY_FORMAT, fd_format_of(surface->image)->color));
    if (!device->is_a20x)
       FD_PACKET(stream, WAIT_FOR_IDLE, 0);
    draw_rectangle(stream, device);
 }
 
-void fd_emit_resolves(struct fd_stream *stream, struct fd_batch *batch, struct gallite_rect area)
+void fd_emit_resolves(struct fd_stream *stream, struct fd_batch *batch, struct gallite_rect area,
+                      unsigned buffers)
 {
    const struct pipe_batch *common = batch->common;
    const struct fd_device *device = batch->device;
@@ -176,11 +182,23 @@ void fd_emit_resolves(struct fd_stream *stream, struct fd_batch *batch, struct g
       FD_SET(stream, VGT_VERTEX_REUSE_BLOCK_CNTL, A22X_RECTANGLE_REUSE);
 
    FD_SET(stream, RB_MODECONTROL, A2XX_RB_COPY);
-   if (common->stores & DEPTH_STENCIL)
-      resolve(stream, device, &common->framebuffer.depth_stencil, batch->tiling.depth_base, area);
-   if (common->stores & GALLITE_CLEAR_COLOR)
-      resolve(stream, device, &common->framebuffer.color, 0, area);
+   if (buffers & DEPTH_STENCIL)
+      resolve(stream, device, &common->framebuffer.depth_stencil, batch->tiling.depth_base);
+   if (buffers & GALLITE_CLEAR_COLOR)
+      resolve(stream, device, &common->framebuffer.color, 0);
    FD_SET(stream, RB_MODECONTROL, A2XX_RB_COLOR_AND_DEPTH);
    if (!device->is_a20x)
       fd_emit_vertex_reuse(stream, device);
+}
+
+/* The screen scissor keeps the copy to the part of the tile that is in use. */
+void fd_emit_depth_snapshot(struct fd_stream *stream, struct fd_batch *batch)
+{
+   const uint32_t *size = batch->tiling.size;
+   fd_emit_resolves(stream, batch, (struct gallite_rect){ 0, 0, size[0], size[1] }, DEPTH_STENCIL);
+   FD_PACKET(stream, WAIT_FOR_IDLE, 0);
+   fd_emit_flushes(stream);
+   fd_emit_color_info(stream, batch);
+   fd_forget_group(stream, FD_GROUP_RESOURCES);
+   fd_forget_group(stream, FD_GROUP_FIXED_FUNCTIONS);
 }

@@ -100,9 +100,10 @@ static uint32_t *start_constant(struct fd_stream *stream, unsigned slot,
    return words;
 }
 
-void fd_emit_surface_texture(struct fd_stream *stream, const struct pipe_surface *surface)
+void fd_emit_surface_texture(struct fd_stream *stream, unsigned slot,
+                             const struct pipe_surface *surface)
 {
-   uint32_t *words = start_constant(stream, 0, surface, fd_format_of(surface->image)->bytes,
+   uint32_t *words = start_constant(stream, slot, surface, fd_format_of(surface->image)->bytes,
                                     (const uint8_t[]){ X, Y, Z, W });
    gir_field_put(words, A2XX_TEX_MIP_FILTER, A2XX_FILTER_NO_MIPS);
    gir_field_put(words, A2XX_TEX_DIMENSION, A2XX_2D);

@@ -1,5 +1,6 @@
 library_sources += files(
   'batch.c',
+  'depth_output.c',
   'device.c',
   'draw.c',
   'gmem.c',

@@ -61,7 +61,8 @@ bool fd_compile(struct pipe_device *device, struct pipe_program *program,
    };
    struct fd_program *compiled = GIR_NEW(shader->arena, struct fd_program, 1);
    program->binary = compiled;
-   if (!a2xx_compile(shader, &choices, &compiled->code) || !fits_store(own, program, fragment))
+   if (!fd_lower_depth_output(shader, compiled) ||
+       !a2xx_compile(shader, &choices, &compiled->code) || !fits_store(own, program, fragment))
       return false;
 
    program->uniforms = compiled->code.constants;
