@@ -63,7 +63,9 @@ static void compile(void *data)
    program->target = request.target;
    memcpy(program->settings, request.settings, sizeof(program->settings));
    program->is_binning = request.binning;
-   program->shader = api_read(&request, true, arena, diag, &program->next_stage);
+   program->shader = api_read(&request, true, arena, diag, &program->stages);
+   if (program->shader && program->shader->stage == GIR_STAGE_VERTEX)
+      program->next_stage = program->stages.stages[GIR_STAGE_FRAGMENT];
    if (!program->shader || !request.target->compile(program, &request))
       return;
    if (request.warnings_as_errors && diag->log.chars.count)

@@ -1,6 +1,7 @@
 #include "api/input.h"
 
 #include "api/kind.h"
+#include "api/target_tgsi.h"
 #include "ir/serialize/serialize.h"
 #include "ir/text/text.h"
 #include "spirv/spirv.h"
@@ -18,6 +19,7 @@ struct reading {
    struct gir_diag *diag;
    struct input *inputs;
    struct gir_program program;
+   bool *constants_taken;
 };
 
 struct gallite_source api_without_bom(struct gallite_source source)
@@ -71,6 +73,13 @@ static bool is_glsl(const struct input *input)
    return input->kind.language == API_GLSL || input->kind.language == API_SHADER_TEST;
 }
 
+/* The GPUs with limits of their own are those of GL 2. */
+static bool has_only_floats(const struct api_request *request)
+{
+   return request->target->glsl_limits ||
+          (request->target == &api_target_tgsi && request->settings[API_TGSI_ONLY_FLOATS]);
+}
+
 static bool read_glsl(struct reading *r)
 {
    const struct api_request *request = r->request;
@@ -91,11 +100,12 @@ static bool read_glsl(struct reading *r)
       sources[i] = (struct gir_glsl_source){ input->source.name, input->source.bytes,
                                              input->source.size, is_shader_test, stage };
    }
-   if (!(possible_stages & request->stages))
+   if (!(possible_stages & request->stages) && !request->target->complete)
       return fail_stage(r);
 
    struct gir_glsl_options options = {
       .optimize = r->optimize,
+      .only_floats = has_only_floats(request),
       .defines = request->defines.items,
       .num_defines = request->defines.count,
       .include_paths = request->include_paths.items,
@@ -105,15 +115,29 @@ static bool read_glsl(struct reading *r)
    return gir_read_glsl(r->arena, r->diag, sources, request->num_sources, &options, &r->program);
 }
 
+static struct gir_shader *read_spirv(struct reading *r, const struct gallite_source *source)
+{
+   const struct api_request *request = r->request;
+   const struct gir_spirv_options options = {
+      .file = source->name,
+      .optimize = r->optimize,
+      .only_floats = has_only_floats(request),
+      .entry = request->entry,
+      .stages = request->stages,
+      .constants = request->constants.items,
+      .constants_taken = r->constants_taken,
+      .num_constants = request->constants.count,
+   };
+   return gir_read_spirv(r->arena, r->diag, source->bytes, source->size, &options);
+}
+
 static struct gir_shader *read_shader(struct reading *r, const struct input *input)
 {
    const struct gallite_source *source = &input->source;
    switch (input->kind.language) {
    case API_TGSI:
       return tgsi_read(r->arena, r->diag, source->name, source->bytes, source->size, r->optimize);
-   case API_SPIRV:
-      return gir_read_spirv(r->arena, r->diag, source->bytes, source->size,
-                            &(struct gir_spirv_options){ source->name, r->optimize });
+   case API_SPIRV: return read_spirv(r, source);
    case API_IR_TEXT: return gir_parse(r->arena, r->diag, source->name, source->bytes, source->size);
    default: return gir_deserialize(r->arena, r->diag, source->name, source->bytes, source->size);
    }
@@ -137,12 +161,28 @@ static bool read_stage_by_stage(struct reading *r)
    return r->inputs->kind.language != API_SPIRV || gir_link_program(&r->program);
 }
 
+/* A misspelt name would otherwise compile another shader than was meant. */
+static bool check_options_taken(const struct reading *r)
+{
+   const struct api_request *request = r->request;
+   for (uint32_t i = 0; i < request->constants.count; i++) {
+      if (!r->constants_taken[i])
+         return gir_fail(r->diag, place_of(r->inputs), GALLITE_ERROR_INVALID,
+                         "no specialisation constant matches '%s'", request->constants.items[i]);
+   }
+   return !request->entry || r->inputs->kind.language == API_SPIRV ||
+          !strcmp(request->entry, "main") ||
+          gir_fail(r->diag, place_of(r->inputs), GALLITE_ERROR_STAGE,
+                   "there is no entry point '%s'; only SPIR-V has several", request->entry);
+}
+
 struct gir_shader *api_read(const struct api_request *request, bool optimize,
                             struct gir_arena *arena, struct gir_diag *diag,
-                            struct gir_shader **next_stage)
+                            struct gir_program *stages)
 {
    struct input *inputs = GIR_NEW_UNSET(arena, struct input, request->num_sources);
    struct reading r = { request, optimize, arena, diag, inputs };
+   r.constants_taken = GIR_NEW(arena, bool, request->constants.count);
    for (size_t i = 0; i < request->num_sources; i++) {
       if (!identify(&r, request->sources[i], &inputs[i]))
          return NULL;
@@ -154,15 +194,15 @@ struct gir_shader *api_read(const struct api_request *request, bool optimize,
          return NULL;
       }
    }
-   if (!(is_glsl(inputs) ? read_glsl(&r) : read_stage_by_stage(&r)))
+   if (!(is_glsl(inputs) ? read_glsl(&r) : read_stage_by_stage(&r)) || !check_options_taken(&r) ||
+       (request->target->complete && !request->target->complete(&r.program)))
       return NULL;
+   if (stages)
+      *stages = r.program;
 
    for (unsigned stage = gir_bit_width(request->stages); stage-- > 0;) {
-      if (!(request->stages >> stage & 1 && r.program.stages[stage]))
-         continue;
-      if (next_stage && stage == GIR_STAGE_VERTEX)
-         *next_stage = r.program.stages[GIR_STAGE_FRAGMENT];
-      return r.program.stages[stage];
+      if (request->stages >> stage & 1 && r.program.stages[stage])
+         return r.program.stages[stage];
    }
    fail_stage(&r);
    return NULL;

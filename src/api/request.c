@@ -58,6 +58,8 @@ static bool apply_option(struct api_request *request, struct gallite_option opti
    case GALLITE_OPTION_WARNINGS_AS_ERRORS: request->warnings_as_errors = true; return true;
    case GALLITE_OPTION_DEFINE: *GIR_PUSH(arena, request->defines) = option.value; break;
    case GALLITE_OPTION_INCLUDE_PATH: *GIR_PUSH(arena, request->include_paths) = option.value; break;
+   case GALLITE_OPTION_CONSTANT: *GIR_PUSH(arena, request->constants) = option.value; break;
+   case GALLITE_OPTION_ENTRY: request->entry = option.value; break;
    case GALLITE_OPTION_STAGE:
       if (option.value)
          return choose_stage(request, option.value, diag);

@@ -18,7 +18,8 @@ struct api_request {
    unsigned stages; /* a bit for each enum gir_stage that will do; the last one found is taken */
    bool preamble, binning, warnings_as_errors;
    uint32_t settings[API_MAX_SETTINGS];
-   GIR_ARRAY(const char *) defines, include_paths;
+   GIR_ARRAY(const char *) defines, include_paths, constants;
+   const char *entry; /* or NULL */
 };
 
 bool api_parse_request(const struct api_arguments *arguments, struct gir_arena *arena,

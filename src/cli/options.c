@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { KEY_NO_PREAMBLE = 0x100, KEY_BINNING, MAX_JOBS = 256 };
+enum { KEY_NO_PREAMBLE = 0x100, KEY_BINNING, KEY_ENTRY, KEY_CONSTANT, MAX_JOBS = 256 };
 
 static const struct {
    struct argp_option option;
@@ -24,6 +24,11 @@ static const struct {
    { { NULL, 'W', "error", .doc = "Treat warnings as errors" }, CLI_COMPILES },
    { { NULL, 'm', "SETTING",
        .doc = "Describe the consumer. For tgsi: only-floats, ubo-loads, virgl, max-temporaries=N" },
+     CLI_COMPILES },
+   { { "entry", KEY_ENTRY, "NAME", .doc = "Compile this entry point of a SPIR-V module" },
+     CLI_COMPILES },
+   { { "constant", KEY_CONSTANT, "ID=VALUE",
+       .doc = "Set a specialisation constant, by its id or name" },
      CLI_COMPILES },
    { { "no-preamble", KEY_NO_PREAMBLE, .doc = "Leave arithmetic on uniforms in the shader" },
      CLI_COMPILES },
@@ -92,6 +97,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    case 'D': add_option(options, GALLITE_OPTION_DEFINE, arg); return 0;
    case 'I': add_option(options, GALLITE_OPTION_INCLUDE_PATH, arg); return 0;
    case 'm': add_option(options, GALLITE_OPTION_SETTING, arg); return 0;
+   case KEY_ENTRY: add_option(options, GALLITE_OPTION_ENTRY, arg); return 0;
+   case KEY_CONSTANT: add_option(options, GALLITE_OPTION_CONSTANT, arg); return 0;
    case KEY_NO_PREAMBLE: add_option(options, GALLITE_OPTION_NO_PREAMBLE, NULL); return 0;
    case KEY_BINNING: add_option(options, GALLITE_OPTION_BINNING, NULL); return 0;
    case 'o': options->output = arg; return 0;

@@ -8,7 +8,7 @@
 
 /* A subcommand takes the target, the operands, and the groups that it names. */
 enum cli_option_group {
-   CLI_COMPILES = 1 << 0, /* -S, -x, -D, -I, -W, -m, --no-preamble, --binning */
+   CLI_COMPILES = 1 << 0, /* -S, -x, -D, -I, -W, -m, and the long options of a compile */
    CLI_WRITES = 1 << 1,   /* -o */
    CLI_BATCHES = 1 << 2,  /* -j */
 };

@@ -3,7 +3,7 @@
 #include "glsl/shader_test.h"
 #include "spirv/spirv.h"
 
-static const char *const section_names[GIR_STAGE_COUNT] = {
+const char *const gir_stage_titles[GIR_STAGE_COUNT] = {
    [GIR_STAGE_VERTEX] = "vertex shader",
    [GIR_STAGE_TESS_CTRL] = "tessellation control shader",
    [GIR_STAGE_TESS_EVAL] = "tessellation evaluation shader",
@@ -21,12 +21,13 @@ static const char passthrough_shader[] = "#if __VERSION__ < 130\n"
                                          "void main() { gl_Position = piglit_vertex; }\n";
 
 static bool add_shader_test(const struct glsl_front *front, const struct gir_glsl_source *source,
-                            struct glsl_stage *stages)
+                            struct glsl_stage *stages, struct gir_program *program)
 {
    struct gir_shader_test test;
    if (!gir_parse_shader_test(front->arena, front->diag, source, &test))
       return false;
 
+   program->patch_vertices = test.patch_vertices;
    bool has_shader = false;
    for (uint32_t i = 0; i < test.sections.count; i++) {
       const struct gir_test_section *section = &test.sections.items[i];
@@ -34,7 +35,7 @@ static bool add_shader_test(const struct glsl_front *front, const struct gir_gls
                                 section->text,
                                 test.version ? test.version : front->options->default_version };
       enum gir_stage stage = 0;
-      while (stage < GIR_STAGE_COUNT && strcmp(section->name, section_names[stage]) != 0)
+      while (stage < GIR_STAGE_COUNT && strcmp(section->name, gir_stage_titles[stage]) != 0)
          stage++;
       if (strcmp(section->name, passthrough_section) == 0) {
          stage = GIR_STAGE_VERTEX;
@@ -52,15 +53,15 @@ static bool add_shader_test(const struct glsl_front *front, const struct gir_gls
    }
    return has_shader ||
           gir_fail(front->diag, (struct gir_place){ source->file }, GALLITE_ERROR_SYNTAX,
-                   "there is no [%s] or [%s] section", section_names[GIR_STAGE_VERTEX],
-                   section_names[GIR_STAGE_FRAGMENT]);
+                   "there is no [%s] or [%s] section", gir_stage_titles[GIR_STAGE_VERTEX],
+                   gir_stage_titles[GIR_STAGE_FRAGMENT]);
 }
 
 static bool add_source(const struct glsl_front *front, const struct gir_glsl_source *source,
-                       struct glsl_stage *stages)
+                       struct glsl_stage *stages, struct gir_program *program)
 {
    if (source->is_shader_test)
-      return add_shader_test(front, source, stages);
+      return add_shader_test(front, source, stages, program);
 
    const char *text = glsl_clean_text(front->arena, front->diag, source);
    *GIR_PUSH(front->arena, stages[source->stage].units) =
@@ -68,7 +69,8 @@ static bool add_source(const struct glsl_front *front, const struct gir_glsl_sou
    return text;
 }
 
-static struct gir_shader *read_stage(const struct glsl_front *front, struct glsl_stage *stage)
+static struct gir_shader *read_stage(const struct glsl_front *front, struct glsl_stage *stage,
+                                     const struct gir_shader *previous)
 {
    struct glsl_module module;
    if (!glsl_expand(front, stage) || !glsl_compile(front, stage, &module))
@@ -78,6 +80,8 @@ static struct gir_shader *read_stage(const struct glsl_front *front, struct glsl
       .file = stage->places.items[0].file,
       .optimize = front->options->optimize,
       .invariant_outputs = stage->invariant_outputs,
+      .only_floats = front->options->only_floats,
+      .previous = previous,
       .glsl_lines = stage->places.items,
       .num_glsl_lines = stage->places.count,
    };
@@ -94,13 +98,14 @@ bool gir_read_glsl(struct gir_arena *arena, struct gir_diag *diag,
    *program = (struct gir_program){ 0 };
 
    for (size_t i = 0; i < num_sources; i++) {
-      if (!add_source(&front, &sources[i], stages))
+      if (!add_source(&front, &sources[i], stages, program))
          return false;
    }
+   const struct gir_shader *previous = NULL;
    for (enum gir_stage stage = 0; stage < GIR_STAGE_COUNT; stage++) {
       stages[stage].stage = stage;
       if (stages[stage].units.count &&
-          !(program->stages[stage] = read_stage(&front, &stages[stage])))
+          !(previous = program->stages[stage] = read_stage(&front, &stages[stage], previous)))
          return false;
    }
    return gir_link_program(program);

@@ -21,7 +21,8 @@ struct gir_glsl_limits {
 
 /* All zeros is a good default. */
 struct gir_glsl_options {
-   bool optimize; /* if not, the shaders say just what the sources do: a reference for checks */
+   bool optimize;    /* if not, the shaders say just what the sources do: a reference for checks */
+   bool only_floats; /* see struct gir_spirv_options */
 
    /* For a source that has no #version and no [require] section. 0 takes it as GLSL ES 1.00, or
     * else as GLSL 1.10. */
@@ -36,7 +37,11 @@ struct gir_glsl_options {
 
 struct gir_program {
    struct gir_shader *stages[GIR_STAGE_COUNT]; /* NULL where there is none */
+   unsigned patch_vertices;                    /* as a .shader_test draws them; or 0 */
 };
+
+/* As in "vertex shader". */
+extern const char *const gir_stage_titles[GIR_STAGE_COUNT];
 
 /* Compiles the sources, of which several may share a stage, and links the stages. Each shader is
  * as gir_read_spirv() leaves it. Returns false after reporting the errors. */
@@ -46,8 +51,8 @@ bool gir_read_glsl(struct gir_arena *arena, struct gir_diag *diag,
 
 /* The last step of gir_read_glsl(), for shaders straight from gir_read_spirv().
  *
- * Each varying gets the same location and semantic in both stages, and one that the fragment shader
- * does not read becomes a temporary. Each stage keeps its own uniform slots and texture units, and
- * uniforms of one name have one type. A stage on its own keeps all that it writes. Variables that
- * a shader never uses are dropped. */
+ * Each varying gets the same location and semantic in both stages, and one that the later
+ * does not read becomes a temporary, unless a control shader writes it. Each stage keeps its own
+ * uniform slots and texture units, and uniforms of one name have one type. A stage on its own keeps
+ * all that it writes. Variables that a shader never uses are dropped. */
 bool gir_link_program(const struct gir_program *program);

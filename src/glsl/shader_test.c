@@ -41,6 +41,11 @@ static void end_section(struct gir_arena *arena, struct gir_shader_test *test, c
 
    struct gir_test_section *section = &test->sections.items[test->sections.count - 1];
    section->text = gir_strndup(arena, section->text, end - section->text);
+   static const char patch_command[] = "patch parameter vertices ";
+   const char *patch =
+      strcmp(section->name, "test") == 0 ? strstr(section->text, patch_command) : NULL;
+   if (patch)
+      test->patch_vertices = strtoul(patch + strlen(patch_command), NULL, 10);
    if (strcmp(section->name, "require") != 0)
       return;
    for (const char *line = section->text; *line && !test->version; line = glsl_next_line(line))

@@ -12,6 +12,7 @@ struct gir_test_section {
 struct gir_shader_test {
    GIR_ARRAY(struct gir_test_section) sections; /* in order; what precedes the first is dropped */
    unsigned version;                            /* of GLSL, from [require]; or 0 */
+   unsigned patch_vertices;                     /* the first that [test] sets; or 0 */
 };
 
 /* Returns false after reporting an error. */

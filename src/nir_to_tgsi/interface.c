@@ -266,10 +266,17 @@ static void set_properties(const struct gir_shader *shader, struct tgsi_program 
       [GIR_STAGE_TESS_EVAL] = GIVEN(TES_PRIM_MODE) | GIVEN(TES_SPACING) |
                               GIVEN(TES_VERTEX_ORDER_CW) | GIVEN(TES_POINT_MODE),
    };
+   /* Both tessellation stages know all of these, and TGSI gives each to one. */
+   static const uint32_t foreign[GIR_STAGE_COUNT] = {
+      [GIR_STAGE_TESS_CTRL] = GIVEN(TES_PRIM_MODE) | GIVEN(TES_SPACING) |
+                              GIVEN(TES_VERTEX_ORDER_CW) | GIVEN(TES_POINT_MODE),
+      [GIR_STAGE_TESS_EVAL] = GIVEN(TCS_VERTICES_OUT),
+   };
 #undef GIVEN
    for (unsigned property = 0; property < TGSI_PROPERTY_COUNT; property++) {
       enum gir_info info = tgsi_property_info(property);
-      if (info != GIR_INFO_COUNT && (shader->info[info] || required[shader->stage] >> property & 1))
+      if (info != GIR_INFO_COUNT && !(foreign[shader->stage] >> property & 1) &&
+          (shader->info[info] || required[shader->stage] >> property & 1))
          set_property(program, property, shader->info[info]);
    }
 }

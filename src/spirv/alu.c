@@ -1,6 +1,7 @@
-/* Reads arithmetic, comparisons and conversions on scalars and vectors. */
+/* Reads arithmetic and comparisons on scalars and vectors. */
 #include "spirv/reader.h"
 
+#include <float.h>
 #include <math.h>
 
 enum twist {
@@ -14,10 +15,6 @@ enum twist {
 static const struct {
    uint8_t op, twists;
 } direct_ops[] = {
-   [SpvOpConvertFToU] = { GIR_OP_f2u },
-   [SpvOpConvertFToS] = { GIR_OP_f2i },
-   [SpvOpConvertSToF] = { GIR_OP_i2f },
-   [SpvOpConvertUToF] = { GIR_OP_u2f },
    [SpvOpSNegate] = { GIR_OP_ineg },
    [SpvOpFNegate] = { GIR_OP_fneg },
    [SpvOpIAdd] = { GIR_OP_iadd },
@@ -66,6 +63,10 @@ static const struct {
    [SpvOpNot] = { GIR_OP_inot },
    [SpvOpDPdx] = { GIR_OP_fddx },
    [SpvOpDPdy] = { GIR_OP_fddy },
+   [SpvOpDPdxFine] = { GIR_OP_fddx_fine },
+   [SpvOpDPdyFine] = { GIR_OP_fddy_fine },
+   [SpvOpPtrEqual] = { GIR_OP_ieq },
+   [SpvOpPtrNotEqual] = { GIR_OP_ine },
    [SpvOpDPdxCoarse] = { GIR_OP_fddx },
    [SpvOpDPdyCoarse] = { GIR_OP_fddy },
 };
@@ -80,9 +81,12 @@ static struct gir_src read_direct(struct spirv_reader *r, enum gir_op op, unsign
 {
    const struct gir_op_info *info = &gir_op_infos[op];
    enum gir_alu_type scalar = twists & LOGICAL ? GIR_BOOL : info->src_types[0];
-   struct gir_src srcs[GIR_MAX_ALU_SRCS] = { 0 };
-   for (unsigned i = 0; i < info->num_srcs; i++)
-      srcs[twists & SWAPPED ? 1 - i : i] = operand(r, i, scalar);
+   struct gir_src srcs[GIR_MAX_ALU_SRCS] = { 0 }, first = operand(r, 0, scalar);
+   srcs[twists & SWAPPED ? 1 : 0] = first;
+   if (info->num_srcs > 1)
+      srcs[twists & SWAPPED ? 0 : 1] = info->properties & GIR_SHIFTS
+                                          ? spirv_counts_at(r, 4, first.num_components)
+                                          : spirv_like_at(r, 4, scalar, first);
 
    if (twists & SUBTRACTS)
       srcs[1] = gir_build_alu(r->b, scalar == GIR_FLOAT ? GIR_OP_fneg : GIR_OP_ineg, 32, &srcs[1]);
@@ -90,12 +94,19 @@ static struct gir_src read_direct(struct spirv_reader *r, enum gir_op op, unsign
    return twists & INVERTED ? GIR_ALU(r->b, inot, result) : result;
 }
 
-static struct gir_src reduce_booleans(struct spirv_reader *r, enum gir_op op)
+struct gir_src spirv_reduce(struct gir_builder *b, enum gir_op op, struct gir_src vector)
 {
-   struct gir_src vector = spirv_src_at(r, 3, GIR_BOOL, 0), result = gir_channel(vector, 0);
+   struct gir_src result = gir_channel(vector, 0);
    for (unsigned i = 1; i < vector.num_components; i++)
-      result = gir_build_alu(r->b, op, 1, (struct gir_src[]){ result, gir_channel(vector, i) });
+      result = gir_build_alu(b, op, 0, (struct gir_src[]){ result, gir_channel(vector, i) });
    return result;
+}
+
+static struct gir_src ordered(struct spirv_reader *r)
+{
+   r->b->alu_flags |= GIR_EXACT;
+   struct gir_src less = read_direct(r, GIR_OP_flt, 0);
+   return GIR_ALU(r->b, ior, less, read_direct(r, GIR_OP_fge, 0));
 }
 
 static struct gir_src ordered_and_unequal(struct spirv_reader *r)
@@ -111,7 +122,7 @@ static struct gir_src signed_modulo(struct spirv_reader *r)
    struct gir_src rest = read_direct(r, GIR_OP_irem, 0);
    struct gir_src divisor = operand(r, 1, GIR_INT);
    struct gir_src signs = GIR_ALU(b, imul, rest, GIR_ALU(b, isign, divisor));
-   struct gir_src differ = GIR_ALU(b, ilt, signs, gir_imm_int(b, 0));
+   struct gir_src differ = GIR_ALU(b, ilt, signs, gir_int_like(b, 0, gir_channel(signs, 0)));
    return GIR_ALU(b, bcsel, differ, GIR_ALU(b, iadd, rest, divisor), rest);
 }
 
@@ -122,10 +133,10 @@ static struct gir_src float_remainder(struct spirv_reader *r)
    return GIR_ALU(r->b, fadd, operand(r, 0, GIR_FLOAT), taken);
 }
 
-static struct gir_src filter_width(struct spirv_reader *r)
+static struct gir_src filter_width(struct spirv_reader *r, enum gir_op in_x, enum gir_op in_y)
 {
-   struct gir_src across = GIR_ALU(r->b, fabs, read_direct(r, GIR_OP_fddx, 0));
-   return GIR_ALU(r->b, fadd, across, GIR_ALU(r->b, fabs, read_direct(r, GIR_OP_fddy, 0)));
+   struct gir_src across = GIR_ALU(r->b, fabs, read_direct(r, in_x, 0));
+   return GIR_ALU(r->b, fadd, across, GIR_ALU(r->b, fabs, read_direct(r, in_y, 0)));
 }
 
 /* Exact, or the optimiser could assume the answer. */
@@ -136,8 +147,19 @@ static struct gir_src classify_float(struct spirv_reader *r)
    if (r->op == SpvOpIsNan)
       return GIR_ALU(r->b, fneu, x, x);
 
-   struct gir_src size = GIR_ALU(r->b, fabs, x);
-   return GIR_ALU(r->b, feq, size, gir_imm_float(r->b, INFINITY));
+   if (r->op == SpvOpSignBitSet)
+      return GIR_ALU(r->b, ilt, x, gir_int_like(r->b, 0, x));
+
+   struct gir_src size = GIR_ALU(r->b, fabs, x), infinity = gir_float_like(r->b, INFINITY, x);
+   if (r->op == SpvOpIsInf)
+      return GIR_ALU(r->b, feq, size, infinity);
+
+   struct gir_src is_finite = GIR_ALU(r->b, flt, size, infinity);
+   if (r->op == SpvOpIsFinite)
+      return is_finite;
+
+   double least = x.bit_size == 64 ? DBL_MIN : x.bit_size == 32 ? FLT_MIN : 0x1p-14;
+   return GIR_ALU(r->b, iand, is_finite, GIR_ALU(r->b, fge, size, gir_float_like(r->b, least, x)));
 }
 
 static struct gir_src read_arithmetic(struct spirv_reader *r)
@@ -146,24 +168,30 @@ static struct gir_src read_arithmetic(struct spirv_reader *r)
       return read_direct(r, direct_ops[r->op].op, direct_ops[r->op].twists);
 
    switch (r->op) {
-   case SpvOpBitcast: return operand(r, 0, GIR_ANY);
-   case SpvOpAny: return reduce_booleans(r, GIR_OP_ior);
-   case SpvOpAll: return reduce_booleans(r, GIR_OP_iand);
+   case SpvOpAny: return spirv_reduce(r->b, GIR_OP_ior, spirv_src_at(r, 3, GIR_BOOL, 0));
+   case SpvOpAll: return spirv_reduce(r->b, GIR_OP_iand, spirv_src_at(r, 3, GIR_BOOL, 0));
+   case SpvOpLessOrGreater:
    case SpvOpFOrdNotEqual: return ordered_and_unequal(r);
    case SpvOpFUnordEqual: return GIR_ALU(r->b, inot, ordered_and_unequal(r));
    case SpvOpSMod: return signed_modulo(r);
    case SpvOpFRem: return float_remainder(r);
    case SpvOpFwidth:
-   case SpvOpFwidthCoarse: return filter_width(r);
+   case SpvOpFwidthCoarse: return filter_width(r, GIR_OP_fddx, GIR_OP_fddy);
+   case SpvOpFwidthFine: return filter_width(r, GIR_OP_fddx_fine, GIR_OP_fddy_fine);
+   case SpvOpOrdered: return ordered(r);
+   case SpvOpUnordered: return GIR_ALU(r->b, inot, ordered(r));
+   case SpvOpIsFinite:
+   case SpvOpIsNormal:
+   case SpvOpSignBitSet:
    case SpvOpIsNan:
    case SpvOpIsInf: return classify_float(r);
    case SpvOpVectorTimesScalar: {
       struct gir_src vector = operand(r, 0, GIR_FLOAT);
-      return GIR_ALU(r->b, fmul, vector, spirv_src_at(r, 4, GIR_FLOAT, 1));
+      return GIR_ALU(r->b, fmul, vector, spirv_like_at(r, 4, GIR_FLOAT, gir_channel(vector, 0)));
    }
    case SpvOpDot: {
       struct gir_src left = spirv_src_at(r, 3, GIR_FLOAT, 0);
-      return GIR_ALU(r->b, fdot, left, spirv_src_at(r, 4, GIR_FLOAT, left.num_components));
+      return GIR_ALU(r->b, fdot, left, spirv_like_at(r, 4, GIR_FLOAT, left));
    }
    default: return GIR_NO_SRC;
    }

@@ -15,9 +15,17 @@ struct gir_src spirv_extract_lane(struct gir_builder *b, struct gir_src vector,
 struct gir_src spirv_insert_lane(struct gir_builder *b, struct gir_src vector, struct gir_src lane,
                                  struct gir_src index)
 {
-   static const uint64_t numbers[GIR_MAX_SWIZZLE] = { 0, 1, 2, 3 };
+   static const uint64_t numbers[GIR_MAX_COMPONENTS] = { 0, 1, 2,  3,  4,  5,  6,  7,
+                                                         8, 9, 10, 11, 12, 13, 14, 15 };
    struct gir_src lane_numbers = gir_build_const(b, numbers, vector.num_components, 32);
    return GIR_ALU(b, bcsel, GIR_ALU(b, ieq, index, lane_numbers), lane, vector);
+}
+
+/* An operand with the size of a vector type's lanes, of any length if that is 0. */
+static struct gir_src lanes_at(struct spirv_reader *r, uint32_t word, const struct spirv_type *type,
+                               unsigned length)
+{
+   return spirv_like_at(r, word, type->scalar, gir_undef(length, type->bit_size));
 }
 
 static unsigned append_lanes(struct gir_src *lanes, unsigned count, struct gir_src src)
@@ -30,13 +38,16 @@ static unsigned append_lanes(struct gir_src *lanes, unsigned count, struct gir_s
 static void construct_vector(struct spirv_reader *r)
 {
    const struct spirv_type *type = spirv_result_vector(r, GIR_ANY);
-   struct gir_src lanes[2 * GIR_MAX_SWIZZLE];
+   struct gir_src lanes[2 * GIR_MAX_COMPONENTS];
    unsigned count = 0;
    for (uint32_t word = 3; count < type->length; word++)
-      count = append_lanes(lanes, count, spirv_src_at(r, word, type->scalar, 0));
+      count = append_lanes(lanes, count, lanes_at(r, word, type, 0));
+
+   if (count != type->length)
+      spirv_invalid(r, "a vector of %u components is given %u", type->length, count);
 
    /* GL's default depth texture mode is luminance, which glslang ignores. */
-   if (type->scalar == GIR_FLOAT && spirv_widens_shadow(r))
+   if (type->scalar == GIR_FLOAT && type->bit_size == 32 && spirv_widens_shadow(r))
       lanes[3] = gir_imm_float(r->b, 1);
    spirv_set_src(r, gir_vec(r->b, lanes, count));
 }
@@ -57,15 +68,15 @@ static void construct(struct spirv_reader *r)
 static void shuffle(struct spirv_reader *r)
 {
    const struct spirv_type *type = spirv_result_vector(r, GIR_ANY);
-   struct gir_src offered[2 * GIR_MAX_SWIZZLE], lanes[GIR_MAX_SWIZZLE];
-   unsigned count = append_lanes(offered, 0, spirv_src_at(r, 3, type->scalar, 0));
-   count = append_lanes(offered, count, spirv_src_at(r, 4, type->scalar, 0));
+   struct gir_src offered[2 * GIR_MAX_COMPONENTS], lanes[GIR_MAX_COMPONENTS];
+   unsigned count = append_lanes(offered, 0, lanes_at(r, 3, type, 0));
+   count = append_lanes(offered, count, lanes_at(r, 4, type, 0));
 
    for (unsigned i = 0; i < type->length; i++) {
       uint32_t pick = spirv_word(r, 5 + i);
       if (pick >= count && pick != UINT32_MAX)
          spirv_invalid(r, "a shuffle picks component %u of %u", pick, count);
-      lanes[i] = pick < count ? offered[pick] : gir_undef(1, spirv_bit_size(type));
+      lanes[i] = pick < count ? offered[pick] : gir_undef(1, type->bit_size);
    }
    spirv_set_src(r, gir_vec(r->b, lanes, type->length));
 }
@@ -97,7 +108,7 @@ static const struct spirv_value *inserted(struct spirv_reader *r, const struct s
    uint32_t index = spirv_word(r, word);
    const struct spirv_value *part = inserted(r, part_of(r, whole, index), word + 1);
    if (!spirv_is_composite(whole->type)) {
-      struct gir_src lanes[GIR_MAX_SWIZZLE];
+      struct gir_src lanes[GIR_MAX_COMPONENTS];
       unsigned count = append_lanes(lanes, 0, spirv_src(r, whole));
       lanes[index] = spirv_src(r, part);
       return spirv_vector_value(r, whole->type, gir_vec(r->b, lanes, count));
@@ -111,15 +122,15 @@ static const struct spirv_value *inserted(struct spirv_reader *r, const struct s
 static void extract_dynamic(struct spirv_reader *r)
 {
    struct gir_src vector = spirv_src_at(r, 3, GIR_ANY, 0);
-   spirv_set_src(r, spirv_extract_lane(r->b, vector, spirv_src_at(r, 4, GIR_INT, 1)));
+   spirv_set_src(r, spirv_extract_lane(r->b, vector, spirv_counts_at(r, 4, 1)));
 }
 
 static void insert_dynamic(struct spirv_reader *r)
 {
    const struct spirv_type *type = spirv_result_vector(r, GIR_ANY);
-   struct gir_src vector = spirv_src_at(r, 3, type->scalar, 0);
-   struct gir_src lane = spirv_src_at(r, 4, type->scalar, 1);
-   spirv_set_src(r, spirv_insert_lane(r->b, vector, lane, spirv_src_at(r, 5, GIR_INT, 1)));
+   struct gir_src vector = lanes_at(r, 3, type, 0);
+   struct gir_src lane = lanes_at(r, 4, type, 1);
+   spirv_set_src(r, spirv_insert_lane(r->b, vector, lane, spirv_counts_at(r, 5, 1)));
 }
 
 static const struct spirv_value *selected(struct spirv_reader *r, struct gir_src condition,

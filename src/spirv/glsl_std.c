@@ -1,11 +1,9 @@
-/* Expands the functions of GLSL.std.450 into short sequences of IR opcodes. The polynomials are
+/* Expands the arithmetic of GLSL.std.450 into short sequences of IR opcodes. The polynomials are
  * evaluated on [0, 1] only, so that they stay in range in fp16. */
 #include "spirv/reader.h"
 
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
-
-enum { WORD_SET = 3, WORD_FUNCTION, WORD_FIRST_OPERAND };
 
 typedef struct gir_src expansion(struct gir_builder *b, const struct gir_src *x);
 
@@ -87,7 +85,8 @@ static struct gir_src expand_atan(struct gir_builder *b, const struct gir_src *x
 {
    struct gir_src size = GIR_ALU(b, fabs, x[0]);
    struct gir_src angle = atan_of_ratio(b, GIR_ALU(b, fmin, size, GIR_ALU(b, frcp, size)));
-   angle = mirror_if(b, GIR_ALU(b, flt, gir_imm_float(b, 1), size), M_PI_2, angle);
+   angle = mirror_if(b, GIR_ALU(b, flt, gir_float_like(b, 1, gir_channel(size, 0)), size), M_PI_2,
+                     angle);
    return GIR_ALU(b, fmul, angle, GIR_ALU(b, fsign, x[0]));
 }
 
@@ -132,6 +131,61 @@ static struct gir_src expand_log(struct gir_builder *b, const struct gir_src *x)
    return scale(b, GIR_ALU(b, flog2, x[0]), M_LN2);
 }
 
+static struct gir_src exp_of(struct gir_builder *b, struct gir_src x)
+{
+   return expand_exp(b, &x);
+}
+
+static struct gir_src log_of(struct gir_builder *b, struct gir_src x)
+{
+   return expand_log(b, &x);
+}
+
+static struct gir_src expand_sinh(struct gir_builder *b, const struct gir_src *x)
+{
+   struct gir_src rising = exp_of(b, x[0]);
+   return scale(b, subtract(b, rising, exp_of(b, GIR_ALU(b, fneg, x[0]))), 0.5);
+}
+
+static struct gir_src expand_cosh(struct gir_builder *b, const struct gir_src *x)
+{
+   struct gir_src rising = exp_of(b, x[0]);
+   return scale(b, GIR_ALU(b, fadd, rising, exp_of(b, GIR_ALU(b, fneg, x[0]))), 0.5);
+}
+
+/* From the falling exponential, which cannot overflow. */
+static struct gir_src expand_tanh(struct gir_builder *b, const struct gir_src *x)
+{
+   struct gir_src falling = exp_of(b, scale(b, GIR_ALU(b, fabs, x[0]), -2));
+   struct gir_src below = offset(b, falling, 1);
+   struct gir_src size = GIR_ALU(b, fdiv, subtract_from(b, 1, falling), below);
+   return GIR_ALU(b, fmul, size, GIR_ALU(b, fsign, x[0]));
+}
+
+/* log(x + sqrt(x * x + term)) */
+static struct gir_src area(struct gir_builder *b, struct gir_src x, double term)
+{
+   struct gir_src root = GIR_ALU(b, fsqrt, offset(b, GIR_ALU(b, fmul, x, x), term));
+   return log_of(b, GIR_ALU(b, fadd, x, root));
+}
+
+static struct gir_src expand_asinh(struct gir_builder *b, const struct gir_src *x)
+{
+   struct gir_src size = area(b, GIR_ALU(b, fabs, x[0]), 1);
+   return GIR_ALU(b, fmul, size, GIR_ALU(b, fsign, x[0]));
+}
+
+static struct gir_src expand_acosh(struct gir_builder *b, const struct gir_src *x)
+{
+   return area(b, x[0], -1);
+}
+
+static struct gir_src expand_atanh(struct gir_builder *b, const struct gir_src *x)
+{
+   struct gir_src above = offset(b, x[0], 1);
+   return scale(b, log_of(b, GIR_ALU(b, fdiv, above, subtract_from(b, 1, x[0]))), 0.5);
+}
+
 /* ---- Ranges ---- */
 
 static struct gir_src expand_fclamp(struct gir_builder *b, const struct gir_src *x)
@@ -151,7 +205,7 @@ static struct gir_src expand_uclamp(struct gir_builder *b, const struct gir_src 
 
 static struct gir_src expand_step(struct gir_builder *b, const struct gir_src *x)
 {
-   return GIR_ALU(b, b2f, GIR_ALU(b, fge, x[1], x[0]));
+   return gir_convert(b, GIR_OP_b2f, x[0].bit_size, GIR_ALU(b, fge, x[1], x[0]));
 }
 
 static struct gir_src expand_smoothstep(struct gir_builder *b, const struct gir_src *x)
@@ -205,7 +259,8 @@ static struct gir_src expand_reflect(struct gir_builder *b, const struct gir_src
 
 static struct gir_src expand_refract(struct gir_builder *b, const struct gir_src *x)
 {
-   struct gir_src incident = x[0], normal = x[1], eta = x[2];
+   struct gir_src incident = x[0], normal = x[1];
+   struct gir_src eta = spirv_resize(b, GIR_OP_f2f, incident.bit_size, x[2]);
    struct gir_src cosine = dot(b, normal, incident);
    struct gir_src sine_squared = subtract_from(b, 1, GIR_ALU(b, fmul, cosine, cosine));
    struct gir_src k =
@@ -216,7 +271,7 @@ static struct gir_src expand_refract(struct gir_builder *b, const struct gir_src
    struct gir_src along = GIR_ALU(b, fmul, incident, eta);
    struct gir_src bent = subtract(b, along, GIR_ALU(b, fmul, normal, depth));
    struct gir_src reflects = is_negative(b, k);
-   return GIR_ALU(b, bcsel, reflects, gir_imm_float(b, 0), bent);
+   return GIR_ALU(b, bcsel, reflects, gir_float_like(b, 0, k), bent);
 }
 
 /* A function is one opcode, whose row gives the operands, or else an expansion. */
@@ -259,6 +314,12 @@ static const struct function {
    [GLSLstd450Acos] = { .expand = expand_acos, 1, GIR_FLOAT },
    [GLSLstd450Atan] = { .expand = expand_atan, 1, GIR_FLOAT },
    [GLSLstd450Atan2] = { .expand = expand_atan2, 2, GIR_FLOAT },
+   [GLSLstd450Sinh] = { .expand = expand_sinh, 1, GIR_FLOAT },
+   [GLSLstd450Cosh] = { .expand = expand_cosh, 1, GIR_FLOAT },
+   [GLSLstd450Tanh] = { .expand = expand_tanh, 1, GIR_FLOAT },
+   [GLSLstd450Asinh] = { .expand = expand_asinh, 1, GIR_FLOAT },
+   [GLSLstd450Acosh] = { .expand = expand_acosh, 1, GIR_FLOAT },
+   [GLSLstd450Atanh] = { .expand = expand_atanh, 1, GIR_FLOAT },
    [GLSLstd450Exp] = { .expand = expand_exp, 1, GIR_FLOAT },
    [GLSLstd450Log] = { .expand = expand_log, 1, GIR_FLOAT },
    [GLSLstd450FClamp] = { .expand = expand_fclamp, 3, GIR_FLOAT },
@@ -276,18 +337,22 @@ static const struct function {
    [GLSLstd450Refract] = { .expand = expand_refract, 3, GIR_FLOAT },
 };
 
-/* Operands are as wide as the first, with two exceptions. */
-static unsigned operand_length(uint32_t number, unsigned index, struct gir_src first)
+/* Operands have the shape of the first, but for the ratio of a refraction. */
+static struct gir_src operand(struct spirv_reader *r, uint32_t number, enum gir_alu_type scalar,
+                              unsigned index, struct gir_src first)
 {
-   if (number == GLSLstd450Cross)
-      return 3;
-   return number == GLSLstd450Refract && index == 2 ? 1 : first.num_components;
+   uint32_t word = SPIRV_WORD_FIRST_OPERAND + index;
+   if (index == 0)
+      return spirv_src_at(r, word, scalar, number == GLSLstd450Cross ? 3 : 0);
+   if (index == 2 && number == GLSLstd450Refract)
+      return spirv_src_at(r, word, scalar, 1);
+   return spirv_like_at(r, word, scalar, first);
 }
 
-static void read_function(struct spirv_reader *r, uint32_t number)
+bool spirv_read_glsl_arithmetic(struct spirv_reader *r, uint32_t number)
 {
    if (number >= GIR_COUNT_OF(functions) || (!functions[number].op && !functions[number].expand))
-      spirv_unsupported(r, "function %u of GLSL.std.450", number);
+      return false;
 
    struct function function = functions[number];
    if (function.op) {
@@ -295,23 +360,9 @@ static void read_function(struct spirv_reader *r, uint32_t number)
       function.scalar = gir_op_infos[function.op].src_types[0];
    }
    struct gir_src x[GIR_MAX_ALU_SRCS] = { 0 };
-   for (unsigned i = 0; i < function.num_operands; i++) {
-      x[i] =
-         spirv_src_at(r, WORD_FIRST_OPERAND + i, function.scalar, operand_length(number, i, x[0]));
-   }
+   for (unsigned i = 0; i < function.num_operands; i++)
+      x[i] = operand(r, number, function.scalar, i, x[0]);
    spirv_set_src(r, function.expand ? function.expand(r->b, x)
                                     : gir_build_alu(r->b, function.op, 32, x));
-}
-
-void spirv_read_extended(struct spirv_reader *r)
-{
-   static const char ignorable[] = "NonSemantic.";
-   const char *set = spirv_lookup(r, spirv_word(r, WORD_SET), SPIRV_ID_INSTRUCTION_SET)->string;
-   if (strncmp(set, ignorable, strlen(ignorable)) == 0)
-      return;
-   if (strcmp(set, "GLSL.std.450") != 0)
-      spirv_unsupported(r, "the instruction set %s", set);
-   if (!r->function)
-      spirv_unsupported_op(r);
-   read_function(r, spirv_word(r, WORD_FUNCTION));
+   return true;
 }

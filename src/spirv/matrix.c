@@ -30,6 +30,14 @@ static void set_columns(struct spirv_reader *r, const struct gir_src *columns, u
    spirv_set_value(r, value);
 }
 
+static struct gir_src floats_at(struct spirv_reader *r, uint32_t word, unsigned length,
+                                struct gir_src like)
+{
+   struct gir_src src = spirv_like_at(r, word, GIR_FLOAT, gir_undef(length, like.bit_size));
+   spirv_limit(r, "rows or columns", src.num_components, GIR_MAX_SWIZZLE);
+   return src;
+}
+
 static struct gir_src transform(struct gir_builder *b, const struct matrix *m, struct gir_src v)
 {
    struct gir_src sum = GIR_ALU(b, fmul, m->columns[0], gir_channel(v, 0));
@@ -41,13 +49,13 @@ static struct gir_src transform(struct gir_builder *b, const struct matrix *m, s
 static void matrix_times_vector(struct spirv_reader *r)
 {
    struct matrix m = matrix_at(r, 3);
-   spirv_set_src(r, transform(r->b, &m, spirv_src_at(r, 4, GIR_FLOAT, m.num_columns)));
+   spirv_set_src(r, transform(r->b, &m, floats_at(r, 4, m.num_columns, *m.columns)));
 }
 
 static void vector_times_matrix(struct spirv_reader *r)
 {
    struct matrix m = matrix_at(r, 4);
-   struct gir_src v = spirv_src_at(r, 3, GIR_FLOAT, m.num_rows), lanes[GIR_MAX_SWIZZLE];
+   struct gir_src v = floats_at(r, 3, m.num_rows, *m.columns), lanes[GIR_MAX_SWIZZLE];
    for (unsigned i = 0; i < m.num_columns; i++)
       lanes[i] = GIR_ALU(r->b, fdot, v, m.columns[i]);
    spirv_set_src(r, gir_vec(r->b, lanes, m.num_columns));
@@ -57,7 +65,7 @@ static void matrix_times_matrix(struct spirv_reader *r)
 {
    struct matrix left = matrix_at(r, 3);
    struct matrix right = matrix_at(r, 4);
-   if (left.num_columns != right.num_rows)
+   if (left.num_columns != right.num_rows || left.columns->bit_size != right.columns->bit_size)
       spirv_invalid(r, "a product of %u columns by %u rows", left.num_columns, right.num_rows);
 
    for (unsigned i = 0; i < right.num_columns; i++)
@@ -68,7 +76,7 @@ static void matrix_times_matrix(struct spirv_reader *r)
 static void matrix_times_scalar(struct spirv_reader *r)
 {
    struct matrix m = matrix_at(r, 3);
-   struct gir_src factor = spirv_src_at(r, 4, GIR_FLOAT, 1);
+   struct gir_src factor = floats_at(r, 4, 1, *m.columns);
    for (unsigned i = 0; i < m.num_columns; i++)
       m.columns[i] = GIR_ALU(r->b, fmul, m.columns[i], factor);
    set_columns(r, m.columns, m.num_columns);
@@ -77,7 +85,7 @@ static void matrix_times_scalar(struct spirv_reader *r)
 static void outer_product(struct spirv_reader *r)
 {
    struct gir_src column = spirv_src_at(r, 3, GIR_FLOAT, 0);
-   struct gir_src row = spirv_src_at(r, 4, GIR_FLOAT, 0), columns[GIR_MAX_SWIZZLE];
+   struct gir_src row = floats_at(r, 4, 0, column), columns[GIR_MAX_SWIZZLE];
    for (unsigned i = 0; i < row.num_components; i++)
       columns[i] = GIR_ALU(r->b, fmul, column, gir_channel(row, i));
    set_columns(r, columns, row.num_components);
@@ -93,6 +101,65 @@ static void transpose(struct spirv_reader *r)
       rows[row] = gir_vec(r->b, lanes, m.num_columns);
    }
    set_columns(r, rows, m.num_rows);
+}
+
+/* ---- Determinants, by cofactors. The builder shares the minors that repeat. ---- */
+
+static struct gir_src cofactor(struct gir_builder *b, const struct matrix *m, unsigned columns,
+                               unsigned rows, unsigned column, unsigned row);
+
+/* Of the columns and rows in two masks. */
+static struct gir_src determinant(struct gir_builder *b, const struct matrix *m, unsigned columns,
+                                  unsigned rows)
+{
+   unsigned column = gir_first_bit(columns);
+   if (gir_count_bits(rows) == 1)
+      return gir_channel(m->columns[column], gir_first_bit(rows));
+
+   struct gir_src sum = GIR_NO_SRC;
+   gir_for_each_bit (row, rows) {
+      struct gir_src term = GIR_ALU(b, fmul, gir_channel(m->columns[column], row),
+                                    cofactor(b, m, columns, rows, column, row));
+      sum = sum.num_components ? GIR_ALU(b, fadd, sum, term) : term;
+   }
+   return sum;
+}
+
+static struct gir_src cofactor(struct gir_builder *b, const struct matrix *m, unsigned columns,
+                               unsigned rows, unsigned column, unsigned row)
+{
+   struct gir_src minor = determinant(b, m, columns & ~(1u << column), rows & ~(1u << row));
+   unsigned before =
+      gir_count_bits(columns & gir_mask(column)) + gir_count_bits(rows & gir_mask(row));
+   return before % 2 ? GIR_ALU(b, fneg, minor) : minor;
+}
+
+static struct matrix square_at(struct spirv_reader *r, uint32_t word)
+{
+   struct matrix m = matrix_at(r, word);
+   if (m.num_columns != m.num_rows)
+      spirv_invalid(r, "the matrix must be square");
+   return m;
+}
+
+void spirv_read_determinant(struct spirv_reader *r, uint32_t word)
+{
+   struct matrix m = square_at(r, word);
+   spirv_set_src(r, determinant(r->b, &m, gir_mask(m.num_rows), gir_mask(m.num_rows)));
+}
+
+void spirv_read_inverse(struct spirv_reader *r, uint32_t word)
+{
+   struct matrix m = square_at(r, word);
+   unsigned all = gir_mask(m.num_rows);
+   struct gir_src whole = determinant(r->b, &m, all, all);
+   struct gir_src columns[GIR_MAX_SWIZZLE], lanes[GIR_MAX_SWIZZLE];
+   for (unsigned column = 0; column < m.num_columns; column++) {
+      for (unsigned row = 0; row < m.num_rows; row++)
+         lanes[row] = cofactor(r->b, &m, all, all, row, column);
+      columns[column] = GIR_ALU(r->b, fdiv, gir_vec(r->b, lanes, m.num_rows), whole);
+   }
+   set_columns(r, columns, m.num_columns);
 }
 
 bool spirv_read_matrix(struct spirv_reader *r)

@@ -1,8 +1,8 @@
 /* Reads the module's header and declarations in order, then the functions that can run. */
 #include "ir/validate.h"
-#include "spirv/reader.h"
+#include "spirv/memory.h"
 
-enum { WORD_VERSION = 1, WORD_ID_BOUND = 3, HEADER_WORDS = 5 };
+enum { WORD_VERSION = 1, WORD_ID_BOUND = 3 };
 enum { NEWEST_VERSION = 0x00010600, MAX_ID_BOUND = 4194303, MAX_WORDS = 1 << 22 };
 
 static uint32_t first_word(const void *bytes)
@@ -25,7 +25,7 @@ static void read_header(struct spirv_reader *r, const void *bytes, size_t size)
    spirv_limit(r, "words in a module", size / sizeof(uint32_t), MAX_WORDS);
 
    r->at = r->num_words = size / sizeof(uint32_t);
-   if (size % sizeof(uint32_t) || r->num_words < HEADER_WORDS)
+   if (size % sizeof(uint32_t) || r->num_words < SPIRV_HEADER_WORDS)
       spirv_invalid(r, "the module ends too soon");
 
    uint32_t *words = gir_memdup(r->arena, bytes, r->num_words, sizeof(uint32_t));
@@ -43,46 +43,38 @@ static void read_header(struct spirv_reader *r, const void *bytes, size_t size)
    r->ids = GIR_NEW(r->arena, struct spirv_id *, r->id_bound);
 }
 
-static void read_entry_point(struct spirv_reader *r)
+static void read_memory_model(struct spirv_reader *r)
 {
-   if (r->entry_id)
-      return;
-
    switch (spirv_word(r, 1)) {
-   case SpvExecutionModelVertex: r->shader->stage = GIR_STAGE_VERTEX; break;
-   case SpvExecutionModelFragment: r->shader->stage = GIR_STAGE_FRAGMENT; break;
-   default: spirv_unsupported(r, "a stage other than vertex and fragment");
+   case SpvAddressingModelLogical: break;
+   case SpvAddressingModelPhysical32: r->address_bits = 32; break;
+   case SpvAddressingModelPhysical64: r->address_bits = 64; break;
+   default: spirv_unsupported(r, "addressing model %u", spirv_word(r, 1));
    }
-   r->entry_id = spirv_word(r, 2);
+   if (spirv_is_kernel(r) && r->options->only_floats)
+      spirv_unsupported(r, "without integers, a kernel");
 }
 
-static void read_execution_mode(struct spirv_reader *r)
+/* What comes before everything that depends on the stage. */
+static bool read_preface(struct spirv_reader *r)
 {
-   if (spirv_word(r, 1) != r->entry_id)
-      return;
-
-   switch (spirv_word(r, 2)) {
-   case SpvExecutionModeOriginUpperLeft:
-      /* Vulkan's windows start there anyway, but in GLSL it asks for a flip. */
-      if (r->options->glsl_lines)
-         spirv_unsupported(r, "origin_upper_left");
+   switch (r->op) {
+   case SpvOpNop:
+   case SpvOpExtension: break; /* each brings capabilities, or else changes nothing */
+   case SpvOpCapability: spirv_read_capability(r); break;
+   case SpvOpMemoryModel: read_memory_model(r); break;
+   case SpvOpEntryPoint: *GIR_PUSH(r->arena, r->entry_points) = r->at; break;
+   case SpvOpExtInstImport:
+      spirv_define(r, spirv_word(r, 1), SPIRV_ID_INSTRUCTION_SET)->string = spirv_string(r, 2);
       break;
-   case SpvExecutionModeOriginLowerLeft: r->shader->info[GIR_INFO_origin_lower_left] = 1; break;
-   case SpvExecutionModeDepthReplacing:
-   case SpvExecutionModeDepthGreater:
-   case SpvExecutionModeDepthLess:
-   case SpvExecutionModeDepthUnchanged: break;
-   case SpvExecutionModePixelCenterInteger: spirv_unsupported(r, "pixel_center_integer");
-   default: spirv_unsupported(r, "execution mode %u", spirv_word(r, 2));
+   default: return false;
    }
+   return true;
 }
 
 static void read_declaration(struct spirv_reader *r)
 {
    switch (r->op) {
-   /* What a capability or an extension allows is refused where it is used. */
-   case SpvOpCapability:
-   case SpvOpExtension:
    case SpvOpNop:
    case SpvOpSourceContinued:
    case SpvOpSourceExtension:
@@ -90,20 +82,13 @@ static void read_declaration(struct spirv_reader *r)
    case SpvOpSource:
       r->is_old_desktop_glsl = spirv_word(r, 1) == SpvSourceLanguageGLSL && spirv_word(r, 2) < 130;
       break;
-   case SpvOpMemoryModel:
-      if (spirv_word(r, 1) != SpvAddressingModelLogical)
-         spirv_unsupported(r, "physical addressing");
-      break;
-   case SpvOpExtInstImport:
-      spirv_define(r, spirv_word(r, 1), SPIRV_ID_INSTRUCTION_SET)->string = spirv_string(r, 2);
-      break;
    case SpvOpString:
       spirv_define(r, spirv_word(r, 1), SPIRV_ID_STRING)->string = spirv_string(r, 2);
       break;
    case SpvOpLine:
    case SpvOpNoLine: spirv_read_line(r); break;
-   case SpvOpEntryPoint: read_entry_point(r); break;
-   case SpvOpExecutionMode: read_execution_mode(r); break;
+   case SpvOpExecutionMode:
+   case SpvOpExecutionModeId: *GIR_PUSH(r->arena, r->modes) = r->at; break;
    case SpvOpVariable: spirv_read_global(r); break;
    case SpvOpExtInst: spirv_read_extended(r); break;
    case SpvOpFunction: spirv_scan_function(r); break;
@@ -116,13 +101,19 @@ static void read_declaration(struct spirv_reader *r)
 static void read_module(struct spirv_reader *r, const void *bytes, size_t size)
 {
    read_header(r, bytes, size);
-   for (uint32_t at = HEADER_WORDS; at < r->num_words; at = r->at + r->length) {
+   spirv_seek(r, SPIRV_HEADER_WORDS);
+   while (read_preface(r))
+      spirv_next(r);
+
+   uint32_t at = r->at;
+   spirv_choose_entry_point(r);
+   for (; at < r->num_words; at = r->at + r->length) {
       spirv_seek(r, at);
       read_declaration(r);
    }
-   if (!r->entry_id)
-      spirv_invalid(r, "the module has no entry point");
-
+   r->line = (struct gir_place){ 0 };
+   spirv_read_execution_modes(r);
+   spirv_bind_resources(r);
    spirv_read_functions(r);
    spirv_place_globals(r);
 }

@@ -29,26 +29,8 @@ void spirv_unsupported(struct spirv_reader *r, const char *format, ...)
    longjmp(r->escape, 1);
 }
 
-/* In GLSL's words, since many modules come from there. */
-static const struct {
-   SpvOp first, last;
-   const char *name;
-} missing_features[] = {
-   { SpvOpTypeSampler, SpvOpTypeSampler, "a sampler apart from its texture" },
-   { SpvOpTypeRuntimeArray, SpvOpTypeRuntimeArray, "an array without a size" },
-   { SpvOpSpecConstantOp, SpvOpSpecConstantOp, "arithmetic on specialisation constants" },
-   { SpvOpImageFetch, SpvOpImageQuerySamples, "a texture fetch, gather or query" },
-   { SpvOpBitFieldInsert, SpvOpBitCount, "a bit field function" },
-   { SpvOpAtomicLoad, SpvOpAtomicXor, "an atomic operation" },
-   { SpvOpSwitch, SpvOpSwitch, "switch" },
-};
-
 void spirv_unsupported_op(struct spirv_reader *r)
 {
-   for (size_t i = 0; i < GIR_COUNT_OF(missing_features); i++) {
-      if (r->op >= missing_features[i].first && r->op <= missing_features[i].last)
-         spirv_unsupported(r, "%s", missing_features[i].name);
-   }
    spirv_unsupported(r, "SPIR-V opcode %u %s a function", r->op, r->function ? "in" : "outside");
 }
 
@@ -101,6 +83,11 @@ const char *spirv_string(struct spirv_reader *r, uint32_t word)
    }
 }
 
+uint32_t spirv_after_string(struct spirv_reader *r, uint32_t word)
+{
+   return word + strlen(spirv_string(r, word)) / sizeof(uint32_t) + 1;
+}
+
 void spirv_read_line(struct spirv_reader *r)
 {
    const struct gir_spirv_options *options = r->options;
@@ -119,8 +106,10 @@ struct spirv_id *spirv_id(struct spirv_reader *r, uint32_t id)
 {
    if (id == 0 || id >= r->id_bound)
       spirv_invalid(r, "id %u is outside the module's bound of %u", id, r->id_bound);
-   if (!r->ids[id])
+   if (!r->ids[id]) {
       r->ids[id] = GIR_NEW(r->arena, struct spirv_id, 1);
+      r->ids[id]->notes = &spirv_no_notes;
+   }
    return r->ids[id];
 }
 
@@ -151,4 +140,10 @@ struct spirv_id *spirv_define(struct spirv_reader *r, uint32_t id, enum spirv_id
    defined->at = r->at;
    defined->owner = r->function;
    return defined;
+}
+
+void spirv_expect_stages(struct spirv_reader *r, unsigned stages, const char *what)
+{
+   if (r->entry_id && !(stages >> r->shader->stage & 1))
+      spirv_invalid(r, "a %s shader has no %s", gir_stage_names[r->shader->stage], what);
 }

@@ -11,6 +11,21 @@ struct gir_spirv_options {
    bool optimize; /* if not, the shader says just what the module does: a reference for checks */
    bool invariant_outputs; /* as if each output had the decoration */
 
+   /* For a target without integers or buffers. The members of a uniform block become ordinary
+    * uniforms, and numbers that do not have 32 bits are refused. */
+   bool only_floats;
+
+   /* The first entry point with this name, if there is one, and of these stages, if any is. */
+   const char *entry;
+   unsigned stages;
+
+   /* Specialisation constants, each ID=VALUE or NAME=VALUE. Those that it takes are marked. */
+   const char *const *constants;
+   bool *constants_taken;
+   size_t num_constants;
+
+   const struct gir_shader *previous; /* the stage before, if it is known */
+
    /* For a module that the user never saw: what each of its line numbers stands for. Errors then
     * name these places, and no words. */
    const struct gir_place *glsl_lines;
@@ -24,7 +39,9 @@ enum { GIR_ACCESS_UNUSED = GIR_ACCESS_NON_READABLE | GIR_ACCESS_NON_WRITABLE };
 /* Whether the bytes begin with SPIR-V's magic number, in either byte order. */
 bool gir_is_spirv(const void *bytes, size_t size);
 
-/* The module's first entry point gives the stage. The bytes need no alignment, and are not kept.
- * Returns NULL after reporting an error. */
+/* The entry point gives the stage, and a kernel is a compute shader. A module that has none is a
+ * library, with all its functions. A call of OpenCL.std that libclc serves is a call of a function
+ * that has the mangled name and no impl. The bytes need no alignment, and are not kept. Returns
+ * NULL after reporting an error. */
 struct gir_shader *gir_read_spirv(struct gir_arena *arena, struct gir_diag *diag, const void *bytes,
                                   size_t size, const struct gir_spirv_options *options);

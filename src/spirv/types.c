@@ -16,8 +16,9 @@ static bool same_type(struct spirv_reader *r, const struct spirv_type *a,
 
    spirv_spend(r, 1);
    switch (a->kind) {
-   case SPIRV_VECTOR: return a->scalar == b->scalar;
-   case SPIRV_SAMPLER: return a->element == b->element;
+   case SPIRV_VECTOR: return a->scalar == b->scalar && a->bit_size == b->bit_size;
+   case SPIRV_SAMPLER: return true;
+   case SPIRV_SAMPLED_IMAGE: return a->element == b->element;
    case SPIRV_POINTER: return a->storage == b->storage && same_type(r, a->element, b->element);
    case SPIRV_MATRIX:
    case SPIRV_ARRAY: return same_type(r, a->element, b->element);
@@ -40,10 +41,9 @@ void spirv_expect_type(struct spirv_reader *r, const struct spirv_type *found,
 
 void spirv_expect_data(struct spirv_reader *r, const struct spirv_type *type)
 {
-   if (type->kind == SPIRV_IMAGE)
-      spirv_unsupported(r, "an image without a sampler");
    if (!type->num_parts)
       spirv_invalid(r, "opcode %u needs a type that a variable can hold", r->op);
+   spirv_limit(r, "parts of one variable", type->num_parts, SPIRV_MAX_PARTS);
 }
 
 static enum gir_alu_type ignoring_sign(enum gir_alu_type scalar)
@@ -77,29 +77,42 @@ const struct spirv_type *spirv_part_type(struct spirv_reader *r, const struct sp
 {
    if (!spirv_is_composite(whole) && !(whole->kind == SPIRV_VECTOR && whole->length > 1))
       spirv_invalid(r, "an index into something that has no parts");
-   if (index >= whole->length)
+   if (index >= whole->length && whole->length)
       spirv_invalid(r, "index %u is past the last of %u parts", index, whole->length);
    return whole->kind == SPIRV_STRUCT ? whole->members[index] : whole->element;
 }
 
-static void make_vector(struct spirv_reader *r, struct spirv_type *type, enum gir_alu_type scalar,
-                        uint32_t length)
+gir_type_id spirv_slot_type(struct gir_shader *shader, enum gir_alu_type scalar, unsigned lanes)
 {
-   *type = (struct spirv_type){ SPIRV_VECTOR, length, scalar, .num_parts = 1 };
-   type->ir = gir_vector_type(r->shader, scalar, spirv_bit_size(type), length);
+   gir_type_id slot = gir_vector_type(shader, scalar, 32, GIR_MIN(lanes, 4));
+   return lanes <= 4 ? slot : gir_array_type(shader, slot, (lanes + 3) / 4);
+}
+
+/* In slots, a lane of 64 bits is two unsigned ones, and a narrow one is widened. */
+static void make_vector(struct spirv_reader *r, struct spirv_type *type, enum gir_alu_type scalar,
+                        unsigned bit_size, uint32_t length)
+{
+   *type = (struct spirv_type){ SPIRV_VECTOR, length, scalar, bit_size, .num_parts = 1 };
+   type->slot_ir = type->ir = gir_vector_type(r->shader, scalar, bit_size, length);
+   if (bit_size == 64)
+      type->slot_ir = spirv_slot_type(r->shader, GIR_UINT, 2 * length);
+   else if (bit_size != 1 && (bit_size != 32 || length > 4))
+      type->slot_ir = spirv_slot_type(r->shader, scalar, length);
 }
 
 static void read_number(struct spirv_reader *r, struct spirv_type *type, enum gir_alu_type scalar)
 {
-   if (spirv_word(r, 2) != 32)
-      spirv_unsupported(r, "a type of %u bits", spirv_word(r, 2));
-   make_vector(r, type, scalar, 1);
+   uint32_t bits = spirv_word(r, 2);
+   bool exists = bits == 16 || bits == 64 || (bits == 8 && scalar != GIR_FLOAT);
+   if (bits != 32 && (!exists || r->options->only_floats))
+      spirv_unsupported(r, "a type of %u bits", bits);
+   make_vector(r, type, scalar, bits, 1);
 }
 
-static uint32_t read_width(struct spirv_reader *r)
+static uint32_t read_width(struct spirv_reader *r, bool may_be_wide)
 {
    uint32_t width = spirv_word(r, 3);
-   if (width < 2 || width > GIR_MAX_SWIZZLE)
+   if ((width < 2 || width > GIR_MAX_SWIZZLE) && !(may_be_wide && (width == 8 || width == 16)))
       spirv_unsupported(r, "a vector or matrix of %u parts", width);
    return width;
 }
@@ -108,47 +121,67 @@ static void read_vector(struct spirv_reader *r, struct spirv_type *type)
 {
    const struct spirv_type *component = spirv_type_at(r, 2);
    spirv_expect_vector(r, component, GIR_ANY, 1);
-   make_vector(r, type, component->scalar, read_width(r));
+   make_vector(r, type, component->scalar, component->bit_size, read_width(r, spirv_is_kernel(r)));
    type->element = component;
+}
+
+static uint32_t saturate(uint64_t count)
+{
+   return GIR_MIN(count, UINT32_MAX);
 }
 
 static void add_parts(struct spirv_reader *r, struct spirv_type *whole,
                       const struct spirv_type *part, uint64_t count)
 {
-   spirv_expect_data(r, part);
-   spirv_limit(r, "parts of one variable", whole->num_parts + count * part->num_parts,
-               SPIRV_MAX_PARTS);
+   if (!part->num_parts)
+      spirv_invalid(r, "a composite cannot hold this type");
    spirv_limit(r, "nesting of types", part->depth + 1, SPIRV_MAX_TYPE_DEPTH);
-   whole->num_parts += count * part->num_parts;
+   whole->num_parts = saturate(whole->num_parts + count * part->num_parts);
+   whole->num_images = saturate(whole->num_images + count * part->num_images);
    whole->depth = GIR_MAX(whole->depth, part->depth + 1);
+   whole->has_handles |= part->has_handles;
 }
 
+/* Without a length, it has too many parts for any variable or value. */
 static void make_array(struct spirv_reader *r, struct spirv_type *type, enum spirv_type_kind kind,
-                       uint32_t length)
+                       const struct spirv_type *element, uint32_t length)
 {
-   *type = (struct spirv_type){ kind, length, .element = spirv_type_at(r, 2), .num_parts = 1 };
-   add_parts(r, type, type->element, length);
-   type->ir = gir_add_type(r->shader,
-                           (struct gir_type){ GIR_TYPE_ARRAY, length, .element = type->element->ir,
-                                              .is_matrix = kind == SPIRV_MATRIX });
+   *type = (struct spirv_type){ kind, length, .element = element, .num_parts = 1 };
+   add_parts(r, type, element, length ? length : UINT32_MAX);
+
+   struct gir_type ir = { GIR_TYPE_ARRAY, GIR_MAX(length, 1), .element = element->ir,
+                          .is_matrix = kind == SPIRV_MATRIX };
+   type->slot_ir = type->ir = gir_add_type(r->shader, ir);
+   if (element->slot_ir != element->ir)
+      type->slot_ir = gir_array_type(r->shader, element->slot_ir, ir.length);
+}
+
+const struct spirv_type *spirv_array_of(struct spirv_reader *r, const struct spirv_type *element,
+                                        uint32_t length)
+{
+   static const struct spirv_id nameless = { .notes = &spirv_no_notes };
+   struct spirv_type *type = GIR_NEW_UNSET(r->arena, struct spirv_type, 1);
+   spirv_spend(r, 1);
+   make_array(r, type, SPIRV_ARRAY, element, length);
+   type->id = &nameless;
+   return type;
 }
 
 static void read_matrix(struct spirv_reader *r, struct spirv_type *type)
 {
    const struct spirv_type *column = spirv_type_at(r, 2);
    spirv_expect_vector(r, column, GIR_FLOAT, 0);
-   if (column->length == 1)
-      spirv_invalid(r, "the columns of a matrix must be vectors");
-   make_array(r, type, SPIRV_MATRIX, read_width(r));
+   if (column->length == 1 || column->length > GIR_MAX_SWIZZLE)
+      spirv_invalid(r, "the columns of a matrix must be vectors of two to four");
+   make_array(r, type, SPIRV_MATRIX, column, read_width(r, false));
 }
 
 static void read_array(struct spirv_reader *r, struct spirv_type *type)
 {
-   const struct spirv_value *length = spirv_value_at(r, 3);
-   spirv_expect_vector(r, length->type, GIR_INT, 1);
-   if (!length->is_constant || !length->bits[0])
-      spirv_invalid(r, "the length of an array must be a positive constant");
-   make_array(r, type, SPIRV_ARRAY, length->bits[0]);
+   uint64_t length = r->op == SpvOpTypeArray ? spirv_constant_at(r, 3) : 0;
+   if (r->op == SpvOpTypeArray && (!length || length > INT32_MAX))
+      spirv_invalid(r, "the length of an array must be positive");
+   make_array(r, type, SPIRV_ARRAY, spirv_type_at(r, 2), length);
 }
 
 static void read_members(struct spirv_reader *r, struct spirv_type *type, uint32_t first_word)
@@ -159,6 +192,17 @@ static void read_members(struct spirv_reader *r, struct spirv_type *type, uint32
       type->members[i] = spirv_type_at(r, first_word + i);
 }
 
+static gir_type_id add_struct(struct spirv_reader *r, const struct spirv_type *type, bool in_slots)
+{
+   struct gir_member *members = GIR_NEW_UNSET(r->arena, struct gir_member, type->length);
+   for (uint32_t i = 0; i < type->length; i++)
+      members[i] =
+         (struct gir_member){ spirv_member_notes(type, i)->name,
+                              in_slots ? type->members[i]->slot_ir : type->members[i]->ir };
+   return gir_add_type(r->shader,
+                       (struct gir_type){ GIR_TYPE_STRUCT, type->length, .members = members });
+}
+
 static void read_struct(struct spirv_reader *r, struct spirv_type *type)
 {
    type->kind = SPIRV_STRUCT;
@@ -167,76 +211,54 @@ static void read_struct(struct spirv_reader *r, struct spirv_type *type)
    if (!type->length)
       spirv_unsupported(r, "a struct without members");
 
-   struct gir_member *members = GIR_NEW_UNSET(r->arena, struct gir_member, type->length);
+   bool differs_in_slots = false;
    for (uint32_t i = 0; i < type->length; i++) {
       add_parts(r, type, type->members[i], 1);
-      members[i] = (struct gir_member){ spirv_member_notes(type, i).name, type->members[i]->ir };
+      differs_in_slots |= type->members[i]->slot_ir != type->members[i]->ir;
    }
-   type->ir = gir_add_type(r->shader,
-                           (struct gir_type){ GIR_TYPE_STRUCT, type->length, .members = members });
+   type->ir = add_struct(r, type, false);
+   type->slot_ir = differs_in_slots ? add_struct(r, type, true) : type->ir;
 }
 
-static enum gir_tex_dim read_dim(struct spirv_reader *r)
+/* A forward declaration has no pointee yet, and the real one completes it in place. */
+static void read_pointer(struct spirv_reader *r, struct spirv_type *type)
 {
-   switch (spirv_word(r, 3)) {
-   case SpvDim1D: return GIR_DIM_1D;
-   case SpvDim2D: return GIR_DIM_2D;
-   case SpvDim3D: return GIR_DIM_3D;
-   case SpvDimCube: return GIR_DIM_CUBE;
-   case SpvDimRect: return GIR_DIM_RECT;
-   default: spirv_unsupported(r, "a buffer texture or subpass input");
+   SpvStorageClass storage = spirv_word(r, 2);
+   if (spirv_is_kernel(r) && storage != SpvStorageClassInput) {
+      make_vector(r, type, GIR_UINT, r->address_bits, 1);
+      type->pointee_id = spirv_word(r, r->op == SpvOpTypePointer ? 3 : 1);
+   } else {
+      type->kind = SPIRV_POINTER;
+      type->element = spirv_type_at(r, 3);
+      if (!type->element->num_parts)
+         spirv_invalid(r, "a pointer needs a type that a variable can hold");
    }
-}
-
-static void read_image(struct spirv_reader *r, struct spirv_type *type)
-{
-   enum { WORD_DEPTH = 4, WORD_ARRAYED, WORD_MULTISAMPLED };
-   if (spirv_type_at(r, 2)->scalar != GIR_FLOAT)
-      spirv_unsupported(r, "a texture of integers");
-   if (spirv_word(r, WORD_MULTISAMPLED))
-      spirv_unsupported(r, "a multisampled texture");
-
-   struct gir_type sampler = { GIR_TYPE_SAMPLER, .dim = read_dim(r) };
-   if (spirv_word(r, WORD_DEPTH) == 1)
-      sampler.tex_flags |= GIR_TEX_SHADOW;
-   if (spirv_word(r, WORD_ARRAYED))
-      sampler.tex_flags |= GIR_TEX_ARRAY;
-   type->kind = SPIRV_IMAGE;
-   type->ir = gir_add_type(r->shader, sampler);
-}
-
-static void read_sampled_image(struct spirv_reader *r, struct spirv_type *type)
-{
-   const struct spirv_type *image = spirv_type_at(r, 2);
-   if (image->kind != SPIRV_IMAGE)
-      spirv_invalid(r, "a sampled image needs an image type");
-   *type = (struct spirv_type){ SPIRV_SAMPLER, .element = image, .ir = image->ir, .num_parts = 1 };
+   type->storage = storage;
 }
 
 bool spirv_read_type(struct spirv_reader *r)
 {
-   if (r->op < SpvOpTypeVoid || r->op > SpvOpTypeFunction)
+   if (r->op < SpvOpTypeVoid || r->op > SpvOpTypeForwardPointer)
       return false;
 
-   const struct spirv_id *id = spirv_id(r, spirv_word(r, 1));
+   struct spirv_id *id = spirv_id(r, spirv_word(r, 1));
    struct spirv_type type = { .id = id };
    switch (r->op) {
    case SpvOpTypeVoid: break;
-   case SpvOpTypeBool: make_vector(r, &type, GIR_BOOL, 1); break;
+   case SpvOpTypeBool: make_vector(r, &type, GIR_BOOL, 1, 1); break;
    case SpvOpTypeInt: read_number(r, &type, spirv_word(r, 3) ? GIR_INT : GIR_UINT); break;
    case SpvOpTypeFloat: read_number(r, &type, GIR_FLOAT); break;
+   case SpvOpTypeEvent: make_vector(r, &type, GIR_UINT, GIR_MAX(r->address_bits, 32), 1); break;
    case SpvOpTypeVector: read_vector(r, &type); break;
    case SpvOpTypeMatrix: read_matrix(r, &type); break;
-   case SpvOpTypeArray: read_array(r, &type); break;
+   case SpvOpTypeArray:
+   case SpvOpTypeRuntimeArray: read_array(r, &type); break;
    case SpvOpTypeStruct: read_struct(r, &type); break;
-   case SpvOpTypeImage: read_image(r, &type); break;
-   case SpvOpTypeSampledImage: read_sampled_image(r, &type); break;
-   case SpvOpTypePointer:
-      type.kind = SPIRV_POINTER;
-      type.storage = spirv_word(r, 2);
-      type.element = spirv_type_at(r, 3);
-      spirv_expect_data(r, type.element);
-      break;
+   case SpvOpTypeImage:
+   case SpvOpTypeSampler:
+   case SpvOpTypeSampledImage: spirv_read_handle_type(r, &type); break;
+   case SpvOpTypeForwardPointer:
+   case SpvOpTypePointer: read_pointer(r, &type); break;
    case SpvOpTypeFunction:
       type.kind = SPIRV_SIGNATURE;
       type.element = spirv_type_at(r, 2);
@@ -244,7 +266,13 @@ bool spirv_read_type(struct spirv_reader *r)
       break;
    default: return false;
    }
-   const struct spirv_type *kept = gir_memdup(r->arena, &type, 1, sizeof(type));
+
+   type.id = id;
+   if (type.pointee_id && id->kind == SPIRV_ID_TYPE && id->type->pointee_id == spirv_word(r, 1)) {
+      id->type->pointee_id = type.pointee_id;
+      return true;
+   }
+   struct spirv_type *kept = gir_memdup(r->arena, &type, 1, sizeof(type));
    spirv_define(r, spirv_word(r, 1), SPIRV_ID_TYPE)->type = kept;
    return true;
 }

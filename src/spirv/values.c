@@ -1,41 +1,69 @@
-/* Binds values to ids and finds them again, and reads constants. */
-#include "spirv/reader.h"
+/* Binds values to ids and finds them again. */
+#include "spirv/memory.h"
 
 struct spirv_value *spirv_new_value(struct spirv_reader *r, const struct spirv_type *type)
 {
    struct spirv_value *value = GIR_NEW(r->arena, struct spirv_value, 1);
    value->type = type;
    spirv_spend(r, spirv_is_composite(type) ? type->length : 1);
-   if (spirv_is_composite(type))
+   if (spirv_is_composite(type)) {
+      spirv_expect_data(r, type);
       value->parts = GIR_NEW_UNSET(r->arena, const struct spirv_value *, type->length);
+   }
    return value;
+}
+
+static void expect_bit_size(struct spirv_reader *r, unsigned found, unsigned wanted)
+{
+   if (found != wanted)
+      spirv_invalid(r, "opcode %u needs %u bits, not %u", r->op, wanted, found);
 }
 
 const struct spirv_value *spirv_vector_value(struct spirv_reader *r, const struct spirv_type *type,
                                              struct gir_src src)
 {
    spirv_expect_vector(r, type, GIR_ANY, src.num_components);
-   if (spirv_bit_size(type) != src.bit_size)
-      spirv_invalid(r, "opcode %u mixes booleans and numbers", r->op);
+   expect_bit_size(r, type->bit_size, src.bit_size);
 
    struct spirv_value *value = spirv_new_value(r, type);
    value->src = src;
    return value;
 }
 
-/* Pointers and samplers are paths, which need no def. */
+/* Logical pointers, images and samplers are paths, which need no def. */
 static bool is_path(const struct spirv_type *type)
 {
-   return type->kind == SPIRV_POINTER || type->kind == SPIRV_SAMPLER;
+   return type->kind == SPIRV_POINTER || spirv_is_handle(type);
+}
+
+bool spirv_in_sight(const struct spirv_reader *r, struct spirv_scope scope)
+{
+   return scope.depth <= r->depth && r->scopes[scope.depth] == scope.serial;
+}
+
+/* A kernel's variable has an address only where something asks for it. */
+static const struct spirv_value *with_address(struct spirv_reader *r,
+                                              const struct spirv_value *variable)
+{
+   if (!r->b || variable->pointer->kind != SPIRV_TO_GLOBAL)
+      spirv_unsupported(r, "taking this variable's address here");
+   return spirv_vector_value(r, variable->type->element,
+                             spirv_address_of_global(r, variable->pointer->globals));
 }
 
 const struct spirv_value *spirv_value(struct spirv_reader *r, uint32_t id)
 {
    const struct spirv_id *found = spirv_lookup(r, id, SPIRV_ID_VALUE);
-   bool in_sight = found->depth <= r->depth && r->scopes[found->depth] == found->scope;
-   if (in_sight || is_path(found->value->type))
-      return found->value;
-   if (!found->kept)
+   const struct spirv_value *value = found->value;
+   if (value->type->pointee_id && value->type->kind == SPIRV_POINTER)
+      return with_address(r, value);
+   if (spirv_in_sight(r, found->scope))
+      return value;
+
+   bool is_of_this_instance = found->scope.serial >= r->scopes[1];
+   if (is_of_this_instance && is_path(value->type))
+      return value;
+   if (!is_of_this_instance || !found->kept)
       spirv_invalid(r, "%%%u is used where it is not defined", id);
    return spirv_load(r, found->kept);
 }
@@ -55,13 +83,9 @@ const struct spirv_value *spirv_typed_at(struct spirv_reader *r, uint32_t word,
 
 struct gir_src spirv_src(struct spirv_reader *r, const struct spirv_value *vector)
 {
-   if (!vector->is_constant)
-      return vector->src;
-
-   uint64_t lanes[GIR_MAX_SWIZZLE];
-   for (unsigned i = 0; i < GIR_MAX_SWIZZLE; i++)
-      lanes[i] = vector->bits[i];
-   return gir_build_const(r->b, lanes, vector->type->length, spirv_bit_size(vector->type));
+   return vector->is_constant
+             ? gir_build_const(r->b, vector->lanes, vector->type->length, vector->type->bit_size)
+             : vector->src;
 }
 
 struct gir_src spirv_src_at(struct spirv_reader *r, uint32_t word, enum gir_alu_type scalar,
@@ -72,18 +96,66 @@ struct gir_src spirv_src_at(struct spirv_reader *r, uint32_t word, enum gir_alu_
    return spirv_src(r, value);
 }
 
+struct gir_src spirv_like_at(struct spirv_reader *r, uint32_t word, enum gir_alu_type scalar,
+                             struct gir_src like)
+{
+   struct gir_src src = spirv_src_at(r, word, scalar, like.num_components);
+   expect_bit_size(r, src.bit_size, like.bit_size);
+   return src;
+}
+
+struct gir_src spirv_words_at(struct spirv_reader *r, uint32_t word, enum gir_alu_type scalar,
+                              unsigned length)
+{
+   return spirv_like_at(r, word, scalar, (struct gir_src){ .num_components = length, 32 });
+}
+
+struct gir_src spirv_resize(struct gir_builder *b, enum gir_op op, unsigned bit_size,
+                            struct gir_src src)
+{
+   return src.bit_size == bit_size ? src : gir_convert(b, op, bit_size, src);
+}
+
+struct gir_src spirv_counts_at(struct spirv_reader *r, uint32_t word, unsigned length)
+{
+   return spirv_resize(r->b, GIR_OP_i2i, 32, spirv_src_at(r, word, GIR_INT, length));
+}
+
+uint64_t spirv_constant_at(struct spirv_reader *r, uint32_t word)
+{
+   const struct spirv_value *value = spirv_value_at(r, word);
+   spirv_expect_vector(r, value->type, GIR_INT, 1);
+   if (!value->is_constant)
+      spirv_invalid(r, "opcode %u needs a constant", r->op);
+   return value->lanes[0];
+}
+
+/* A decoration of a result marks that result alone, and both halves of a sampled image. */
+static const struct spirv_value *marked(struct spirv_reader *r, const struct spirv_value *value,
+                                        unsigned access)
+{
+   struct spirv_value *copy = spirv_new_value(r, value->type);
+   if (value->type->kind == SPIRV_POINTER) {
+      copy->pointer = spirv_with_access(r, value->pointer, access);
+   } else {
+      copy->image = spirv_with_access(r, value->image, access);
+      copy->sampler = spirv_with_access(r, value->sampler, access);
+   }
+   return copy;
+}
+
 void spirv_set_value(struct spirv_reader *r, const struct spirv_value *value)
 {
-   spirv_expect_type(r, value->type, spirv_type_at(r, 1));
+   const struct spirv_type *type = spirv_type_at(r, 1);
+   spirv_expect_type(r, value->type, type);
    struct spirv_id *id = spirv_define(r, spirv_word(r, 2), SPIRV_ID_VALUE);
-   id->value = value;
-   id->depth = r->depth;
-   id->scope = r->scopes[r->depth];
+   id->value = id->notes->access && is_path(type) ? marked(r, value, id->notes->access) : value;
+   id->scope = spirv_here(r);
 
-   if (id->crosses_blocks && r->depth > 1 && !is_path(value->type) &&
-       !gir_type(r->shader, value->type->ir)->num_samplers) {
+   if (id->crosses_blocks && r->keeps_values && r->depth > 1 && !is_path(type) &&
+       !type->has_handles) {
       if (!id->kept)
-         id->kept = spirv_new_temporary(r, value->type);
+         id->kept = spirv_new_temporary(r, type);
       spirv_store(r, id->kept, value);
    }
 }
@@ -93,68 +165,14 @@ void spirv_set_src(struct spirv_reader *r, struct gir_src src)
    spirv_set_value(r, spirv_vector_value(r, spirv_type_at(r, 1), src));
 }
 
-/* ---- Constants. One that can be specialised keeps its default. ---- */
-
-static const struct spirv_value *blank(struct spirv_reader *r, const struct spirv_type *type,
-                                       bool is_zero)
-{
-   if (type->kind != SPIRV_VECTOR && !spirv_is_composite(type))
-      spirv_unsupported(r, "a null or undefined value of this type");
-
-   struct spirv_value *value = spirv_new_value(r, type);
-   value->is_constant = is_zero;
-   if (type->kind == SPIRV_VECTOR && !is_zero)
-      value->src = gir_undef(type->length, spirv_bit_size(type));
-   for (uint32_t i = 0; spirv_is_composite(type) && i < type->length; i++)
-      value->parts[i] = blank(r, spirv_part_type(r, type, i), is_zero);
-   return value;
-}
-
-static const struct spirv_value *scalar_constant(struct spirv_reader *r, bool is_boolean,
-                                                 uint32_t bits)
+void spirv_set_pair(struct spirv_reader *r, struct gir_src first, struct gir_src second)
 {
    const struct spirv_type *type = spirv_type_at(r, 1);
-   spirv_expect_vector(r, type, GIR_ANY, 1);
-   if (is_boolean != (type->scalar == GIR_BOOL))
-      spirv_invalid(r, "opcode %u mixes booleans and numbers", r->op);
+   if (type->kind != SPIRV_STRUCT || type->length != 2)
+      spirv_invalid(r, "opcode %u gives a struct of two members", r->op);
 
-   struct spirv_value *value = spirv_new_value(r, type);
-   value->is_constant = true;
-   value->bits[0] = bits;
-   return value;
-}
-
-static const struct spirv_value *composite_constant(struct spirv_reader *r)
-{
-   const struct spirv_type *type = spirv_type_at(r, 1);
-   struct spirv_value *value = spirv_new_value(r, type);
-   value->is_constant = true;
-   for (uint32_t i = 0; i == 0 || i < type->length; i++) {
-      const struct spirv_value *part = spirv_typed_at(r, 3 + i, spirv_part_type(r, type, i));
-      if (spirv_is_composite(type))
-         value->parts[i] = part;
-      else
-         value->bits[i] = part->is_constant ? part->bits[0] : 0;
-   }
-   return value;
-}
-
-bool spirv_read_constant(struct spirv_reader *r)
-{
-   const struct spirv_value *value;
-   switch (r->op) {
-   case SpvOpConstantTrue:
-   case SpvOpSpecConstantTrue: value = scalar_constant(r, true, 1); break;
-   case SpvOpConstantFalse:
-   case SpvOpSpecConstantFalse: value = scalar_constant(r, true, 0); break;
-   case SpvOpConstant:
-   case SpvOpSpecConstant: value = scalar_constant(r, false, spirv_word(r, 3)); break;
-   case SpvOpConstantComposite:
-   case SpvOpSpecConstantComposite: value = composite_constant(r); break;
-   case SpvOpConstantNull: value = blank(r, spirv_type_at(r, 1), true); break;
-   case SpvOpUndef: value = blank(r, spirv_type_at(r, 1), false); break;
-   default: return false;
-   }
-   spirv_set_value(r, value);
-   return true;
+   struct spirv_value *pair = spirv_new_value(r, type);
+   pair->parts[0] = spirv_vector_value(r, type->members[0], first);
+   pair->parts[1] = spirv_vector_value(r, type->members[1], second);
+   spirv_set_value(r, pair);
 }

@@ -1,87 +1,60 @@
-/* Turns the module's variables into the IR's: their modes, meanings and places. */
-#include "spirv/reader.h"
+/* Reads the module's variables, and declares each in the IR at its first use. */
+#include "spirv/memory.h"
 
-enum { BY_NAME = SpvBuiltInMax };
-
-/* Where a built-in can be. */
-enum port {
-   VERTEX_INPUT = 1 << 0,
-   VERTEX_OUTPUT = 1 << 1,
-   FRAGMENT_INPUT = 1 << 2,
-   FRAGMENT_OUTPUT = 1 << 3,
-};
-
-/* The fixed-function ones have no BuiltIn decoration, only their names. */
-static const struct builtin {
-   const char *name;
-   uint32_t decoration;
-   unsigned ports;
-   enum gir_semantic semantic;
-   uint32_t semantic_index;
-} builtins[] = {
-   { "gl_Position", SpvBuiltInPosition, VERTEX_OUTPUT, GIR_SEMANTIC_POSITION },
-   { "gl_PointSize", SpvBuiltInPointSize, VERTEX_OUTPUT, GIR_SEMANTIC_POINT_SIZE },
-   { "gl_ClipVertex", BY_NAME, VERTEX_OUTPUT, GIR_SEMANTIC_CLIP_VERTEX },
-   { "gl_FrontColor", BY_NAME, VERTEX_OUTPUT, GIR_SEMANTIC_COLOR },
-   { "gl_FrontSecondaryColor", BY_NAME, VERTEX_OUTPUT, GIR_SEMANTIC_COLOR, 1 },
-   { "gl_BackColor", BY_NAME, VERTEX_OUTPUT, GIR_SEMANTIC_BACK_COLOR },
-   { "gl_BackSecondaryColor", BY_NAME, VERTEX_OUTPUT, GIR_SEMANTIC_BACK_COLOR, 1 },
-   { "gl_TexCoord", BY_NAME, VERTEX_OUTPUT | FRAGMENT_INPUT, GIR_SEMANTIC_TEXCOORD },
-   { "gl_FogFragCoord", BY_NAME, VERTEX_OUTPUT | FRAGMENT_INPUT, GIR_SEMANTIC_FOG },
-   { "gl_Color", BY_NAME, FRAGMENT_INPUT, GIR_SEMANTIC_COLOR },
-   { "gl_SecondaryColor", BY_NAME, FRAGMENT_INPUT, GIR_SEMANTIC_COLOR, 1 },
-   { "gl_FragColor", BY_NAME, FRAGMENT_OUTPUT, GIR_SEMANTIC_FRAG_COLOR },
-   { "gl_FragData", BY_NAME, FRAGMENT_OUTPUT, GIR_SEMANTIC_FRAG_DATA },
-   { "gl_FragDepth", SpvBuiltInFragDepth, FRAGMENT_OUTPUT, GIR_SEMANTIC_FRAG_DEPTH },
-};
-
-static const struct system_value {
-   SpvBuiltIn decoration;
-   enum port port;
-   enum gir_intrinsic load;
-   enum gir_alu_type scalar;
-   unsigned length;
-} system_values[] = {
-   { SpvBuiltInFragCoord, FRAGMENT_INPUT, GIR_INTRINSIC_load_frag_coord, GIR_FLOAT, 4 },
-   { SpvBuiltInFrontFacing, FRAGMENT_INPUT, GIR_INTRINSIC_load_front_face, GIR_BOOL, 1 },
-   { SpvBuiltInPointCoord, FRAGMENT_INPUT, GIR_INTRINSIC_load_point_coord, GIR_FLOAT, 2 },
-   { SpvBuiltInVertexId, VERTEX_INPUT, GIR_INTRINSIC_load_vertex_id, GIR_INT, 1 },
-   { SpvBuiltInVertexIndex, VERTEX_INPUT, GIR_INTRINSIC_load_vertex_id, GIR_INT, 1 },
-   { SpvBuiltInInstanceId, VERTEX_INPUT, GIR_INTRINSIC_load_instance_id, GIR_INT, 1 },
-   { SpvBuiltInInstanceIndex, VERTEX_INPUT, GIR_INTRINSIC_load_instance_id, GIR_INT, 1 },
-};
-
-/* 0 for a uniform or a temporary. */
-static enum port port_of(const struct spirv_reader *r, const struct spirv_global *global)
+/* A kernel's constants are uniforms with an initialiser. */
+static enum gir_mode mode_of(struct spirv_reader *r, const struct spirv_global *global)
 {
-   bool in_vertex = r->shader->stage == GIR_STAGE_VERTEX;
-   if (global->mode == GIR_MODE_INPUT)
-      return in_vertex ? VERTEX_INPUT : FRAGMENT_INPUT;
-   if (global->mode == GIR_MODE_OUTPUT)
-      return in_vertex ? VERTEX_OUTPUT : FRAGMENT_OUTPUT;
-   return 0;
-}
+   bool is_buffer = spirv_without_arrays(global->type)->id->notes->is_buffer_block;
+   if (r->options->only_floats && (is_buffer || global->storage == SpvStorageClassStorageBuffer))
+      spirv_unsupported(r, "a storage buffer");
 
-enum gir_mode spirv_mode(struct spirv_reader *r, SpvStorageClass storage)
-{
-   switch (storage) {
-   case SpvStorageClassFunction: return GIR_MODE_FUNCTION_TEMP;
+   switch (global->storage) {
    case SpvStorageClassPrivate: return GIR_MODE_SHADER_TEMP;
    case SpvStorageClassInput: return GIR_MODE_INPUT;
    case SpvStorageClassOutput: return GIR_MODE_OUTPUT;
-   case SpvStorageClassUniformConstant:
+   case SpvStorageClassUniformConstant: return GIR_MODE_UNIFORM;
    case SpvStorageClassUniform:
-   case SpvStorageClassPushConstant: return GIR_MODE_UNIFORM;
-   case SpvStorageClassStorageBuffer: spirv_unsupported(r, "a storage buffer");
-   default: spirv_unsupported(r, "storage class %u", storage);
+   case SpvStorageClassPushConstant:
+      return is_buffer ? GIR_MODE_SSBO : r->options->only_floats ? GIR_MODE_UNIFORM : GIR_MODE_UBO;
+   case SpvStorageClassStorageBuffer: return GIR_MODE_SSBO;
+   case SpvStorageClassWorkgroup: return GIR_MODE_SHARED;
+   case SpvStorageClassAtomicCounter: return GIR_MODE_COUNTER;
+   case SpvStorageClassCrossWorkgroup: spirv_unsupported(r, "a program-scope global variable");
+   default: spirv_unsupported(r, "storage class %u", global->storage);
    }
 }
 
 /* ---- Reading ---- */
 
+static gir_type_id with_first_lane(struct spirv_reader *r, const struct spirv_type *type,
+                                   unsigned first)
+{
+   if (type->kind == SPIRV_ARRAY)
+      return gir_array_type(r->shader, with_first_lane(r, type->element, first), type->length);
+
+   const struct gir_type *slot = gir_type(r->shader, type->slot_ir);
+   if (slot->kind != GIR_TYPE_VECTOR || slot->bit_size != 32 || first + slot->length > 4)
+      spirv_invalid(r, "this type cannot begin at component %u", first);
+   return spirv_slot_type(r->shader, slot->scalar, first + slot->length);
+}
+
+static gir_type_id ir_type_of(struct spirv_reader *r, const struct spirv_global *global)
+{
+   const struct spirv_type *type = global->per_vertex ? global->type->element : global->type;
+   if (!gir_mode_has_slots(global->mode))
+      return type->ir;
+   return global->notes.component ? with_first_lane(r, type, global->notes.component)
+                                  : type->slot_ir;
+}
+
 static void add_global(struct spirv_reader *r, struct spirv_global *global)
 {
-   if (global->mode == GIR_MODE_OUTPUT) {
+   if (global->mode == GIR_MODE_INPUT || global->mode == GIR_MODE_OUTPUT)
+      spirv_shape_varying(r, global);
+   else
+      global->notes.component = global->notes.is_patch = 0;
+
+   if (global->mode == GIR_MODE_OUTPUT && spirv_id(r, global->id)->in_interface) {
       global->notes.is_invariant |= r->options->invariant_outputs;
       r->is_invariant |= global->notes.is_invariant;
    }
@@ -91,8 +64,8 @@ static void add_global(struct spirv_reader *r, struct spirv_global *global)
 static const char *member_name(struct spirv_reader *r, const struct spirv_global *block,
                                const char *member)
 {
-   const char *block_name = block->type->id->notes.name;
-   if (!block->notes.name || !block_name || !member)
+   const char *block_name = spirv_without_arrays(block->type)->id->notes->name;
+   if (!block->notes.name || !block_name || !member || !strncmp(member, "gl_", 3))
       return member;
 
    struct gir_text name = { r->arena };
@@ -101,231 +74,206 @@ static const char *member_name(struct spirv_reader *r, const struct spirv_global
    return gir_text_string(&name);
 }
 
+/* A member of an array of blocks is an array too. */
+static const struct spirv_type *member_type(struct spirv_reader *r, const struct spirv_type *whole,
+                                            uint32_t member)
+{
+   return whole->kind == SPIRV_STRUCT
+             ? whole->members[member]
+             : spirv_array_of(r, member_type(r, whole->element, member), whole->length);
+}
+
+static const struct spirv_value *member_value(struct spirv_reader *r,
+                                              const struct spirv_value *whole,
+                                              const struct spirv_type *type, uint32_t member)
+{
+   if (whole->type->kind == SPIRV_STRUCT)
+      return whole->parts[member];
+
+   struct spirv_value *array = spirv_new_value(r, type);
+   for (uint32_t i = 0; i < type->length; i++)
+      array->parts[i] = member_value(r, whole->parts[i], type->element, member);
+   return array;
+}
+
+static void inherit(struct spirv_notes *member, const struct spirv_notes *block)
+{
+   member->is_invariant |= block->is_invariant;
+   member->is_patch |= block->is_patch;
+   member->interpolation = member->interpolation ? member->interpolation : block->interpolation;
+   member->sampling = member->sampling ? member->sampling : block->sampling;
+   member->stream = member->stream ? member->stream : block->stream;
+}
+
 /* Each member gets a variable of its own, under the name that GL gives it. */
 static struct spirv_global *split_block(struct spirv_reader *r, const struct spirv_global *block)
 {
-   spirv_spend(r, block->type->length);
-   struct spirv_global *members = GIR_NEW(r->arena, struct spirv_global, block->type->length);
+   enum { WORD_FIRST_INDEX = 4 };
+   const struct spirv_type *type = spirv_without_arrays(block->type);
+   spirv_spend(r, type->length);
+   struct spirv_global *members = GIR_NEW(r->arena, struct spirv_global, type->length);
    struct spirv_notes before = block->notes;
 
-   for (uint32_t i = 0; i < block->type->length; i++) {
-      struct spirv_notes notes = spirv_member_notes(block->type, i);
-      notes.name = member_name(r, block, notes.name);
-      notes.is_invariant |= block->notes.is_invariant;
-      if (!notes.interpolation)
-         notes.interpolation = block->notes.interpolation;
-      if (!notes.has_location) {
-         notes.has_location = before.has_location;
-         notes.location = before.location;
+   for (uint32_t i = 0; i < type->length; i++) {
+      struct spirv_global *member = &members[i];
+      *member = *block;
+      member->type = member_type(r, block->type, i);
+      member->member = i;
+      member->member_word = WORD_FIRST_INDEX + block->type->depth - type->depth;
+      member->notes = *spirv_member_notes(type, i);
+      member->notes.name = member_name(r, block, member->notes.name);
+      inherit(&member->notes, &block->notes);
+      if (!member->notes.has_location) {
+         member->notes.has_location = before.has_location;
+         member->notes.location = before.location;
       }
-      members[i] = (struct spirv_global){ block->type->members[i], block->mode, notes,
-                                          block->initializer ? block->initializer->parts[i] : NULL,
-                                          block->at };
-      add_global(r, &members[i]);
+      if (block->initializer)
+         member->initializer = member_value(r, block->initializer, member->type, i);
+      add_global(r, member);
 
-      before = notes;
-      before.location += gir_type(r->shader, members[i].type->ir)->num_slots;
+      before = member->notes;
+      before.location += gir_type(r->shader, ir_type_of(r, member))->num_slots;
    }
    return members;
+}
+
+static void check_global(struct spirv_reader *r, const struct spirv_global *global)
+{
+   const struct spirv_type *inner = spirv_without_arrays(global->type);
+   bool is_buffer = global->mode == GIR_MODE_UBO || global->mode == GIR_MODE_SSBO;
+   if (global->type->has_handles && global->storage != SpvStorageClassUniformConstant)
+      spirv_unsupported(r, "a variable that holds an image or a sampler, but is no uniform,");
+   if (is_buffer && inner->kind != SPIRV_STRUCT)
+      spirv_invalid(r, "a buffer must be a block, or an array of blocks");
+   if (global->mode == GIR_MODE_COUNTER)
+      spirv_expect_vector(r, inner, GIR_INT, 1);
+   if (global->initializer &&
+       (gir_mode_is_resource(global->mode) || global->mode == GIR_MODE_INPUT))
+      spirv_unsupported(r, "an initialiser in this storage class");
+   if (!is_buffer && global->mode != GIR_MODE_SHARED && !spirv_is_kernel(r))
+      spirv_expect_data(r, global->type);
+}
+
+/* In a kernel its id has a logical pointer, which spirv_value() turns into an address. */
+static void define_addressed(struct spirv_reader *r, const struct spirv_type *address,
+                             struct spirv_global *global)
+{
+   if (global->mode != GIR_MODE_SHARED &&
+       (global->mode != GIR_MODE_UNIFORM || !global->initializer))
+      spirv_unsupported(r, "a kernel's variable that is neither local nor an initialised constant");
+
+   struct spirv_type *logical = GIR_NEW_UNSET(r->arena, struct spirv_type, 1);
+   *logical = (struct spirv_type){ SPIRV_POINTER, .element = address, .pointee_id = UINT32_MAX };
+   spirv_define(r, global->id, SPIRV_ID_VALUE)->value =
+      spirv_pointer_value(r, logical, spirv_to_global(global));
 }
 
 void spirv_read_global(struct spirv_reader *r)
 {
    const struct spirv_type *type = spirv_type_at(r, 1);
-   if (type->kind != SPIRV_POINTER || type->storage == SpvStorageClassFunction)
+   if ((type->kind != SPIRV_POINTER && !type->pointee_id) ||
+       type->storage == SpvStorageClassFunction)
       spirv_invalid(r, "a variable of the module needs a pointer type that is not Function");
 
    struct spirv_global *global = GIR_NEW(r->arena, struct spirv_global, 1);
-   global->type = type->element;
-   global->mode = spirv_mode(r, type->storage);
-   global->notes = spirv_id(r, spirv_word(r, 2))->notes;
+   global->type = type->pointee_id ? spirv_pointee(r, type) : type->element;
+   global->storage = type->storage;
+   global->mode = mode_of(r, global);
+   global->notes = *spirv_result_notes(r);
    global->initializer = r->length > 4 ? spirv_typed_at(r, 4, global->type) : NULL;
+   global->id = spirv_word(r, 2);
    global->at = r->at;
-   if (global->mode != GIR_MODE_UNIFORM && gir_type(r->shader, global->type->ir)->num_samplers)
-      spirv_unsupported(r, "a sampler that is not a uniform");
+   check_global(r, global);
+   if (type->pointee_id) {
+      define_addressed(r, type, global);
+      return;
+   }
 
-   struct spirv_pointer pointer = { SPIRV_TO_GLOBAL, global->type, global->mode,
-                                    .globals = global };
-   if (global->type->kind == SPIRV_STRUCT && global->type->id->notes.is_block) {
-      pointer.kind = SPIRV_TO_SPLIT_BLOCK;
+   const struct spirv_type *block =
+      global->mode == GIR_MODE_UNIFORM ? global->type : spirv_without_arrays(global->type);
+   if (gir_mode_has_slots(global->mode) && block->kind == SPIRV_STRUCT &&
+       block->id->notes->is_block) {
+      struct spirv_pointer pointer = { SPIRV_TO_SPLIT_BLOCK, global->type, global->storage };
       pointer.globals = split_block(r, global);
+      spirv_set_value(r, spirv_pointer_value(r, type, pointer));
    } else {
       add_global(r, global);
+      spirv_set_value(r, spirv_pointer_value(r, type, spirv_to_global(global)));
    }
-   spirv_set_value(r, spirv_pointer_value(r, type, pointer));
 }
 
 /* ---- Declaring ---- */
 
-static bool is_builtin(const struct spirv_global *global)
-{
-   return global->notes.is_builtin ||
-          (global->notes.name && !strncmp(global->notes.name, "gl_", 3));
-}
-
-static const struct builtin *find_builtin(struct spirv_reader *r, const struct spirv_global *global)
-{
-   const struct spirv_notes *notes = &global->notes;
-   for (const struct builtin *row = builtins; row < builtins + GIR_COUNT_OF(builtins); row++) {
-      bool matches = notes->is_builtin ? notes->builtin == row->decoration
-                                       : strcmp(notes->name, row->name) == 0;
-      if (matches && row->ports & port_of(r, global))
-         return row;
-   }
-   if (notes->name)
-      spirv_unsupported(r, "%s", notes->name);
-   spirv_unsupported(r, "built-in %u", notes->builtin);
-}
-
-static void give_meaning(struct spirv_reader *r, const struct spirv_global *global,
-                         struct gir_variable *variable)
-{
-   enum port port = port_of(r, global);
-   variable->interpolation = global->notes.interpolation;
-   variable->invariant = global->notes.is_invariant;
-
-   /* The fixed-function attributes are ordinary inputs. */
-   if (global->notes.is_builtin || (is_builtin(global) && port != VERTEX_INPUT)) {
-      const struct builtin *builtin = find_builtin(r, global);
-      variable->name = builtin->name;
-      variable->semantic = builtin->semantic;
-      variable->semantic_index = builtin->semantic_index;
-      if (!variable->interpolation &&
-          (builtin->semantic == GIR_SEMANTIC_COLOR || builtin->semantic == GIR_SEMANTIC_BACK_COLOR))
-         variable->interpolation = GIR_INTERP_COLOR;
-   } else if (port == FRAGMENT_OUTPUT) {
-      variable->semantic = GIR_SEMANTIC_FRAG_DATA;
-   } else if (port != VERTEX_INPUT && global->notes.has_location) {
-      variable->name = NULL; /* so that it is matched by its index */
-   }
-}
-
 /* Returns the end of the slots written. */
 static uint32_t *flatten(const struct spirv_value *value, uint32_t *slots)
 {
-   if (value->type->kind == SPIRV_VECTOR) {
-      if (value->is_constant)
-         memcpy(slots, value->bits, sizeof(value->bits));
-      return slots + 4;
-   }
+   if (value->type->kind == SPIRV_VECTOR)
+      return slots + spirv_slot_words(value, slots);
    for (uint32_t i = 0; i < value->type->length; i++)
       slots = flatten(value->parts[i], slots);
    return slots;
 }
 
-static void declare(struct spirv_reader *r, struct spirv_global *global, unsigned access)
+uint32_t spirv_declare(struct spirv_reader *r, struct spirv_global *global, unsigned access)
 {
-   struct gir_variable variable = { global->notes.name, global->type->ir, global->mode, access };
+   unsigned compact_lanes =
+      global->is_compact && !global->is_declared ? spirv_arrange_compact(r, global) : 0;
+   if (global->is_declared)
+      return global->variable;
+
+   struct gir_variable variable = { global->notes.name, ir_type_of(r, global), global->mode,
+                                    access };
+   if (compact_lanes)
+      variable.type = spirv_slot_type(r->shader, GIR_FLOAT, compact_lanes);
    variable.precision = global->notes.is_relaxed ? GIR_PRECISION_RELAXED : GIR_PRECISION_FULL;
    spirv_spend(r, global->type->num_parts);
-   if (port_of(r, global))
-      give_meaning(r, global, &variable);
 
-   if (global->mode == GIR_MODE_UNIFORM && global->initializer) {
-      uint32_t *slots = GIR_NEW(r->arena, uint32_t, 4 * (size_t)global->type->num_parts);
+   uint32_t num_slots = gir_type(r->shader, variable.type)->num_slots;
+   if (global->mode == GIR_MODE_INPUT || global->mode == GIR_MODE_OUTPUT) {
+      spirv_name_varying(r, global, &variable);
+      variable.location = r->next_slot[global->mode];
+      r->next_slot[global->mode] += num_slots;
+   } else if (global->mode == GIR_MODE_UNIFORM && global->initializer) {
+      uint32_t *slots = GIR_NEW(r->arena, uint32_t, 4 * (size_t)num_slots);
       flatten(global->initializer, slots);
       variable.initializer = slots;
    }
    global->variable = gir_add_variable(r->shader, variable);
    global->is_declared = true;
+   return global->variable;
 }
 
-/* Copies it to a temporary, so that it is read like any other variable. */
-static struct gir_src deref_system_value(struct spirv_reader *r, const struct spirv_global *global,
-                                         const struct system_value *row)
+/* A control shader's invocation initialises only its own vertex, and the first also the patch. */
+static void initialize_shared_output(struct spirv_reader *r, struct spirv_global *global)
 {
-   spirv_expect_vector(r, global->type, row->scalar, row->length);
-   struct gir_src src =
-      gir_build_intrinsic(r->b, row->load, row->length, spirv_bit_size(global->type), NULL, NULL);
-   const struct spirv_pointer *copy = spirv_new_temporary(r, global->type);
-   spirv_store(r, copy, spirv_vector_value(r, global->type, src));
-   return spirv_deref(r, copy);
-}
-
-struct gir_src spirv_deref_global(struct spirv_reader *r, struct spirv_global *global)
-{
-   for (size_t i = 0; i < GIR_COUNT_OF(system_values) && global->notes.is_builtin; i++) {
-      const struct system_value *row = &system_values[i];
-      if (row->decoration == global->notes.builtin && row->port == port_of(r, global))
-         return deref_system_value(r, global, row);
+   struct gir_builder *b = r->b;
+   struct spirv_pointer whole = spirv_to_global(global);
+   struct gir_src self =
+      gir_build_intrinsic(b, GIR_INTRINSIC_load_invocation_id, 1, 32, NULL, NULL);
+   for (uint32_t i = 0; i < (global->per_vertex ? global->type->length : 1); i++) {
+      struct spirv_pointer part = global->per_vertex ? spirv_to_part(r, &whole, i) : whole;
+      part.src = global->per_vertex ? self : GIR_NO_SRC;
+      gir_push_if(b, GIR_ALU(b, ieq, self, gir_imm_int(b, (int32_t)i)));
+      spirv_store(r, &part,
+                  global->per_vertex ? global->initializer->parts[i] : global->initializer);
+      gir_pop_if(b);
    }
-   if (!global->is_declared)
-      declare(r, global, 0);
-   return gir_deref_var(r->b, global->variable);
+   if (!global->per_vertex)
+      gir_build_intrinsic(b, GIR_INTRINSIC_control_barrier, 0, 0, NULL, NULL);
 }
 
 void spirv_initialize_globals(struct spirv_reader *r)
 {
    for (uint32_t i = 0; i < r->globals.count; i++) {
       struct spirv_global *global = r->globals.items[i];
-      struct spirv_pointer pointer = { SPIRV_TO_GLOBAL, global->type, global->mode,
-                                       .globals = global };
-      if (global->initializer && global->mode != GIR_MODE_UNIFORM)
+      bool is_output = global->mode == GIR_MODE_OUTPUT && spirv_id(r, global->id)->in_interface;
+      if (!global->initializer || !(is_output || global->mode == GIR_MODE_SHADER_TEMP))
+         continue;
+
+      struct spirv_pointer pointer = spirv_to_global(global);
+      if (is_output && r->shader->stage == GIR_STAGE_TESS_CTRL)
+         initialize_shared_output(r, global);
+      else
          spirv_store(r, &pointer, global->initializer);
-   }
-}
-
-/* ---- Placing ---- */
-
-struct layout {
-   uint32_t next_slot[GIR_MODE_COUNT], next_unit;
-   bool taken[GIR_MODE_COUNT][SPIRV_MAX_LOCATIONS];
-};
-
-static void place(struct spirv_reader *r, struct layout *layout, const struct spirv_global *global,
-                  uint32_t location)
-{
-   struct gir_variable *variable = &r->shader->variables.items[global->variable];
-   const struct gir_type *type = gir_type(r->shader, variable->type);
-   r->at = global->at;
-   variable->location = location;
-
-   if (port_of(r, global)) {
-      spirv_limit(r, variable->mode == GIR_MODE_INPUT ? "input locations" : "output locations",
-                  (uint64_t)location + type->num_slots, SPIRV_MAX_LOCATIONS);
-      for (uint32_t slot = location; slot < location + type->num_slots; slot++) {
-         if (layout->taken[variable->mode][slot])
-            spirv_invalid(r, "two variables share location %u", slot);
-         layout->taken[variable->mode][slot] = true;
-      }
-      if (variable->semantic == GIR_SEMANTIC_GENERIC || !is_builtin(global))
-         variable->semantic_index = location;
-   } else if (type->num_samplers) {
-      variable->texture_unit = layout->next_unit;
-      layout->next_unit += type->num_samplers;
-   }
-   uint32_t *next = &layout->next_slot[variable->mode];
-   *next = GIR_MAX(*next, location + type->num_slots);
-}
-
-enum round { LOCATED, USED, USED_BUILTIN, UNUSED, ROUND_COUNT };
-
-static enum round round_of(const struct spirv_reader *r, const struct spirv_global *global)
-{
-   if (port_of(r, global) && global->notes.has_location)
-      return LOCATED;
-   if (r->shader->variables.items[global->variable].access == GIR_ACCESS_UNUSED)
-      return UNUSED;
-   return port_of(r, global) > VERTEX_INPUT && is_builtin(global) ? USED_BUILTIN : USED;
-}
-
-void spirv_place_globals(struct spirv_reader *r)
-{
-   struct layout layout = { 0 };
-   r->line = (struct gir_place){ 0 };
-   for (uint32_t i = 0; i < r->globals.count; i++) {
-      struct spirv_global *global = r->globals.items[i];
-      if (!global->is_declared && global->mode != GIR_MODE_SHADER_TEMP && !is_builtin(global))
-         declare(r, global, GIR_ACCESS_UNUSED);
-   }
-   for (enum round round = 0; round < ROUND_COUNT; round++) {
-      for (uint32_t i = 0; i < r->globals.count; i++) {
-         const struct spirv_global *global = r->globals.items[i];
-         if (global->is_declared && global->mode != GIR_MODE_SHADER_TEMP &&
-             round_of(r, global) == round) {
-            place(r, &layout, global,
-                  round == LOCATED ? global->notes.location : layout.next_slot[global->mode]);
-         }
-      }
    }
 }

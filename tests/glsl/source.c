@@ -79,7 +79,7 @@ READER_TEST(places_are_those_of_the_shader_test)
                          "void paint();\n"
                          "void main() { paint(); }\n"
                          "[fragment shader]\n"
-                         "#version 130\n"
+                         "#version 450 compatibility\n"
                          "#line 700\n"
                          "uniform int n;\n"
                          "void paint() {\n"
@@ -88,8 +88,10 @@ READER_TEST(places_are_those_of_the_shader_test)
    expect_red(f, "a.shader_test", format(f, pattern, "gl_FragColor = vec4(2.0);"), 2);
    expect_error(f, "a.shader_test", format(f, pattern, "int k = n + nn;"), GALLITE_ERROR_INVALID,
                 "a.shader_test:11:16: error: 'nn': undeclared identifier\n");
-   expect_error(f, "a.shader_test", format(f, pattern, "switch (n + 1) { case 1: discard; }"),
-                GALLITE_ERROR_UNSUPPORTED, "a.shader_test:11:1: error: switch is not supported\n");
+   expect_error(f, "a.shader_test",
+                format(f, pattern, "gl_FragDepth = gl_ClipDistance[7] + gl_CullDistance[0];"),
+                GALLITE_ERROR_LIMIT,
+                "a.shader_test:11:1: error: clip and cull distances: needs 9, the limit is 8\n");
    expect_error(f, "a.shader_test", "[test]\n", GALLITE_ERROR_SYNTAX,
                 "there is no [vertex shader]");
    expect_error(f, "a.shader_test", "\n[fragment program]\n", GALLITE_ERROR_UNSUPPORTED,

@@ -28,8 +28,9 @@ static struct module load(const char *path)
 static struct gir_shader *try_read(struct fixture *f, const struct module *module, bool optimize)
 {
    clear_log(f);
-   return gir_read_spirv(&f->arena, &f->diag, module->words, module->num_words * sizeof(uint32_t),
-                         &(struct gir_spirv_options){ module->file, optimize });
+   return gir_read_spirv(
+      &f->arena, &f->diag, module->words, module->num_words * sizeof(uint32_t),
+      &(struct gir_spirv_options){ module->file, optimize, .only_floats = true });
 }
 
 static struct gir_shader *read_file(struct fixture *f, const char *path, bool optimize)
