@@ -94,7 +94,6 @@ FIXTURE_TEST(broken_promises)
       { RS(8), 0xf804, "render state at 0xfb68d200:word 13:", "the depth test is early" },
       { RS(2), 0x7c3b1ad2, "render state at 0xfb68d200:word 13:", "pixel kill" },
       { RS(13), 0x000012a2, "fragment shader", "there is no texture 0" },
-      { RS(13), 0x000052a0, "fragment shader", "varying slot 0 is read" },
    };
    try_each(f, cases, GIR_COUNT_OF(cases));
 }

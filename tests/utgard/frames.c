@@ -84,7 +84,7 @@ FIXTURE_TEST(the_base_is_subtracted_from_indices)
 FIXTURE_TEST(depth_stencil_and_blending_reach_memory)
 {
    struct scene *s = new_scene(f, 16);
-   PUT(s, PP_FRAME + 4 * 4, 0xc00000, 7, 0x20202020, 0x20202020, 0x20202020, 0x20202020);
+   PUT(s, PP_FRAME + 4 * 4, 0xc00000, 0x3407, 0x20202020, 0x20202020, 0x20202020, 0x20202020);
    PUT(s, PP_FRAME + 4 * 36, 1, SPARE, 0xf, 0, 0, 8);
    /* One and one, but not into alpha; less, with writes; increment on passing. */
    PUT(s, STATE + 8, 0x7cbb5ad2, 0x33, 0xffff0000, 0xff000c07, 0xff000c07);

@@ -76,7 +76,8 @@ static void read_varying(struct pp_model *m, const struct pp_varying *varying,
    bool sampled = pp_uses(m->step->instr, PP_UNIT_SAMPLER);
    if (varying->src.reg != PP_REG_NONE)
       read_indexed_varying(m, varying, slot_count, rows);
-   else if (has_slot(m, "varying slot", slot_count, (float)slot))
+   else if (m->draw->lenient ? slot < slot_count
+                             : has_slot(m, "varying slot", slot_count, (float)slot))
       read_inputs(m, first, sampled ? gir_mask(count) : varying->mask, rows);
 }
 

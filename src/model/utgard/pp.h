@@ -47,7 +47,8 @@ struct pp_draw {
    const float (*literals)[8];
 
    const uint16_t (*half_uniforms)[4]; /* serve if `uniforms` is NULL */
-   /* GL lets a shader use undefined values and wild indices. If set, they only give junk. */
+   /* GL lets a shader use undefined values, wild indices and varyings that nothing wrote. If this
+    * is set, they only give junk. */
    bool lenient;
    uint64_t defects; /* 1 << enum pp_op: these give 1 minus the right result */
 };

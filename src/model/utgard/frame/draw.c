@@ -68,8 +68,7 @@ static void decode_rasterizer(const struct decoder *d)
    draw->sample_mask = get(d, MALI_RS_SAMPLE_MASK);
 }
 
-/* The record has no offsets. Two narrow slots side by side may or may not share 16 bytes, so the
- * slots are taken to end there. */
+/* The record has no offsets, and whether two narrow slots would share 16 bytes is not known. */
 static void decode_varyings(const struct decoder *d)
 {
    struct draw *draw = d->draw;
@@ -84,9 +83,11 @@ static void decode_varyings(const struct decoder *d)
       struct varying_slot slot = { *count * sizeof(float[4]), type == MALI_VARYING_2_F32 ? 2 : 4 };
       mali_require(MALI_AT(d->r, MALI_RS_VARYING_TYPES), type <= MALI_VARYING_2_F32,
                    "varying type %u is unproven", type);
-      if (slot.offset + slot.lanes * sizeof(float) > draw->varying_stride ||
-          (*count && slot.lanes == 2 && draw->slots[*count - 1].lanes == 2))
+      if (slot.offset + slot.lanes * sizeof(float) > draw->varying_stride)
          break;
+      mali_require(MALI_AT(d->r, MALI_RS_VARYING_TYPES),
+                   !*count || slot.lanes + draw->slots[*count - 1].lanes > 4,
+                   "two varyings of two lanes side by side are unproven");
       draw->slots[*count] = slot;
    }
 }

@@ -25,7 +25,9 @@ static void decode_initial_values(struct frame *frame, const struct mali_reader 
 static void decode_registers(struct frame *frame, const struct mali_reader *r,
                              const uint32_t *words)
 {
-   MALI_ONLY(r, words, MALI_PP_REGISTER_WORDS, MALI_FRAME_FIELDS(MALI_AS_ITEM));
+   /* Mesa does not mask the stencil value, and the GPU minds no bit of that word. */
+   MALI_ONLY(r, words, MALI_PP_REGISTER_WORDS,
+             MALI_FRAME_FIELDS(MALI_AS_ITEM) MALI_WORD(MALI_FRAME_STENCIL.first / 32));
    mali_expect(r, words, MALI_FRAME_EARLY_DEPTH, 1, "early depth");
    mali_expect(r, words, MALI_FRAME_ORIGIN_X, MALI_FRAME_ORIGIN_X_VALUE, "x origin");
    mali_expect(r, words, MALI_FRAME_SUBPIXEL, MALI_FRAME_SUBPIXEL_VALUE, "subpixel specifier");
