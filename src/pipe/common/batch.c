@@ -151,7 +151,8 @@ static bool can_join(const struct pipe_queued *queued, const struct pipe_draw *d
 {
    const struct pipe_caps *caps = &queued->screen->device.caps;
    const struct pipe_batch *batch = &queued->batch;
-   return batch->num_draws < caps->max_draws && queued->upload_size < MAX_UPLOAD_SIZE &&
+   return !batch->is_full && batch->num_draws < caps->max_draws &&
+          queued->upload_size < MAX_UPLOAD_SIZE &&
           (uint64_t)queued->num_indices + draw->count <= caps->max_batch_indices &&
           !reads_own_results(batch, &draw->vertex) && !reads_own_results(batch, &draw->fragment);
 }

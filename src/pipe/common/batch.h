@@ -4,7 +4,7 @@
 
 #include "pipe/common/driver.h"
 
-enum { PIPE_QUEUE_LENGTH = 4, PIPE_SPARE_BLOCKS = 8 };
+enum { PIPE_QUEUE_LENGTH = 4, PIPE_SPARE_BLOCKS = 64 };
 
 /* A surface, as it was bound. */
 struct pipe_attachment {

@@ -3,6 +3,7 @@
 
 #include "pipe/common/pipe.h"
 #include "pipe/common/primitives/assemble.h"
+#include "pipe/common/vertex/fetch.h"
 
 /* One pass over a draw's primitives. */
 struct pipe_pass {
@@ -37,6 +38,9 @@ enum pipe_outcome { PIPE_FAILED, PIPE_DRAWN, PIPE_DECLINED };
 
 enum pipe_outcome pipe_draw_on_gpu(struct pipe_pass *pass);
 bool pipe_draw_on_cpu(struct pipe_pass *pass);
+
+/* One for each vertex element. */
+void pipe_list_streams(const struct gallite_pipe *pipe, struct vertex_stream *streams);
 
 /* ---- Stages (stage.c) ---- */
 

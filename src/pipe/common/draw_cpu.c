@@ -91,7 +91,7 @@ static void allocate(void *data)
    c->primitives.vertices = (const float(*)[4])c->outputs;
 }
 
-static void list_streams(const struct gallite_pipe *pipe, struct vertex_stream *streams)
+void pipe_list_streams(const struct gallite_pipe *pipe, struct vertex_stream *streams)
 {
    for (uint32_t i = 0; i < pipe->elements.count; i++) {
       const struct gallite_vertex_element *element = &pipe->elements.items[i];
@@ -166,7 +166,7 @@ bool pipe_draw_on_cpu(struct pipe_pass *pass)
    pass->draw.viewport = (struct gallite_viewport){ { 1, 1, 1 } };
 
    struct vertex_stream streams[PIPE_MAX_ELEMENTS];
-   list_streams(pipe, streams);
+   pipe_list_streams(pipe, streams);
    struct cpu_draw c = { pass, vertex->on_cpu };
    c.vertices = (struct vertex_draw){
       .streams = streams,

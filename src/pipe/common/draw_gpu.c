@@ -1,11 +1,10 @@
 /* Draws whose vertices the GPU shades. It gets those that it is known to do right, and no others.
  */
 #include "pipe/common/draw.h"
-#include "pipe/common/vertex/fetch.h"
 
 #include <math.h>
 
-enum { MAX_INDEX = (1 << 24) - 1, LIST_LENGTH = 6 * 1024 };
+enum { MAX_INDEX = (1 << 24) - 1, MAX_CONVERTED = 1 << 18, LIST_LENGTH = 6 * 1024 };
 
 static bool is_one_pixel(float size)
 {
@@ -35,7 +34,36 @@ static bool rasterizes(const struct pipe_pass *pass)
    }
 }
 
-/* Vertex 0 of the driver's draw is `base`. */
+/* Shading on the CPU instead would round differently, and a pass that tests for equal depth would
+ * then depend on the format of its attributes. */
+static enum pipe_outcome convert_attribute(const struct pipe_pass *pass, uint32_t slot,
+                                           uint32_t base, struct pipe_attribute *attribute)
+{
+   struct vertex_stream streams[PIPE_MAX_ELEMENTS];
+   pipe_list_streams(pass->pipe, streams);
+   uint32_t count = pass->greatest_vertex - base + 1, size = sizeof(float[4]);
+   if (count > MAX_CONVERTED)
+      return PIPE_DECLINED;
+   *attribute = (struct pipe_attribute){
+      { .components = 4 }, pipe_bo_create(pass->pipe->screen, count * size), 0, size
+   };
+   if (!attribute->bo)
+      return PIPE_FAILED;
+
+   uint32_t *next = (uint32_t *)attribute->bo->map;
+   for (uint32_t done = 0; done < count; done += VERTEX_BATCH) {
+      vertex_row records, lanes[4];
+      uint32_t some = GIR_MIN(count - done, VERTEX_BATCH);
+      for (uint32_t i = 0; i < VERTEX_BATCH; i++)
+         records[i] = base + done + i;
+      vertex_fetch(&streams[slot], records, some, lanes);
+      for (uint32_t i = 0; i < 4 * some; i++)
+         *next++ = lanes[i % 4][i / 4];
+   }
+   return PIPE_DRAWN;
+}
+
+/* Vertex 0 of the driver's draw is `base`. The caller releases the buffer object. */
 static enum pipe_outcome find_attribute(const struct pipe_pass *pass, uint32_t slot, uint32_t base,
                                         struct pipe_attribute *attribute)
 {
@@ -50,10 +78,13 @@ static enum pipe_outcome find_attribute(const struct pipe_pass *pass, uint32_t s
    *attribute = (struct pipe_attribute){ *element, NULL, (uint32_t)start + base * bound->stride,
                                          bound->stride };
    if (!pass->pipe->screen->driver->fetches(attribute))
-      return PIPE_DECLINED;
+      return convert_attribute(pass, slot, base, attribute);
    attribute->bo =
       pipe_buffer_mirror(bound->buffer, (uint32_t)(start + last) + vertex_element_size(element));
-   return attribute->bo ? PIPE_DRAWN : PIPE_FAILED;
+   if (!attribute->bo)
+      return PIPE_FAILED;
+   attribute->bo->references++;
+   return PIPE_DRAWN;
 }
 
 static bool emit(struct pipe_pass *pass)
@@ -151,15 +182,20 @@ enum pipe_outcome pipe_draw_on_gpu(struct pipe_pass *pass)
       pipe_prepare_stage(pipe, GALLITE_STAGE_VERTEX, &key, pass->fragment, &draw->vertex);
    if (!vertex || vertex->diag.error)
       return vertex ? PIPE_DECLINED : PIPE_FAILED;
-   for (uint32_t slot = 0; slot < num_inputs; slot++) {
-      enum pipe_outcome outcome = find_attribute(pass, slot, base, &draw->attributes[slot]);
-      if (outcome != PIPE_DRAWN)
-         return outcome;
-   }
 
-   draw->num_attributes = num_inputs;
-   draw->max_index = pass->greatest_vertex - base;
-   draw->viewport = pipe->viewport;
-   draw->cull = prim_vertices_each(pass->info->primitive) == 3 ? pipe->rasterizer.cull : 0;
-   return (whole ? emit_whole(pass) : emit_lists(pass)) ? PIPE_DRAWN : PIPE_FAILED;
+   enum pipe_outcome outcome = PIPE_DRAWN;
+   while (outcome == PIPE_DRAWN && draw->num_attributes < num_inputs) {
+      uint32_t slot = draw->num_attributes;
+      outcome = find_attribute(pass, slot, base, &draw->attributes[slot]);
+      draw->num_attributes += outcome == PIPE_DRAWN;
+   }
+   if (outcome == PIPE_DRAWN) {
+      draw->max_index = pass->greatest_vertex - base;
+      draw->viewport = pipe->viewport;
+      draw->cull = prim_vertices_each(pass->info->primitive) == 3 ? pipe->rasterizer.cull : 0;
+      outcome = (whole ? emit_whole(pass) : emit_lists(pass)) ? PIPE_DRAWN : PIPE_FAILED;
+   }
+   while (draw->num_attributes)
+      pipe_bo_unref(draw->attributes[--draw->num_attributes].bo);
+   return outcome;
 }

@@ -110,6 +110,7 @@ struct pipe_batch {
    /* Reset after submission. Every call of the driver that has a batch is under its guard. */
    struct gir_arena arena;
    void *driver; /* NULL at first */
+   bool is_full; /* set by the driver, to have no further draw join */
 };
 
 /* Lists a buffer of the driver's own, and keeps it until the batch has run. */
