@@ -19,11 +19,6 @@
 
 typedef uint32_t pp_bits __attribute__((vector_size(16)));
 
-static inline float4 pp_abs(float4 value)
-{
-   return (float4)((int4)value & INT32_MAX);
-}
-
 /* Leaves only the sign where `condition` holds. */
 static inline float4 pp_zero_where(int4 condition, float4 value)
 {
@@ -34,12 +29,12 @@ static inline float4 pp_zero_where(int4 condition, float4 value)
 static inline float4 pp_round(float4 value, bool wide)
 {
    if (wide)
-      return pp_zero_where(pp_abs(value) < FLT_MIN, value);
+      return pp_zero_where(float4_abs(value) < FLT_MIN, value);
    /* Scaled like this, a float overflows exactly where a half does. */
    pp_bits bits = (pp_bits)(value * 0x1p112f);
    bits += gir_mask(PP_DROPPED_BITS - 1) + (bits >> PP_DROPPED_BITS & 1);
    value = (float4)(bits & ~gir_mask(PP_DROPPED_BITS)) * 0x1p-112f;
-   return pp_zero_where(pp_abs(value) < GIR_HALF_MIN_NORMAL, value);
+   return pp_zero_where(float4_abs(value) < GIR_HALF_MIN_NORMAL, value);
 }
 
 static inline float4 pp_truncate(float4 value, bool wide)
@@ -54,7 +49,7 @@ static inline float4 pp_boolean(int4 condition)
 
 static inline float4 pp_integer_part(float4 value)
 {
-   int4 has_fraction = pp_abs(value) < 0x1p23f;
+   int4 has_fraction = float4_abs(value) < 0x1p23f;
    int4 whole = __builtin_convertvector((float4)((int4)value & has_fraction), int4);
    float4 rest = pp_zero_where(has_fraction, value);
    return (float4)((int4) __builtin_convertvector(whole, float4) | (int4)rest);

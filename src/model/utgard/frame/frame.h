@@ -52,6 +52,11 @@ static inline unsigned tile_index(unsigned x, unsigned y)
    return (y & 14) * MALI_TILE_SIZE + (x & 14) * 2 + (y & 1) * 2 + (x & 1);
 }
 
+static inline uint32_t swap_red_blue(uint32_t rgba)
+{
+   return (rgba & 0xff00ff00) | (rgba >> 16 & 0xff) | (rgba & 0xff) << 16;
+}
+
 #define TILE_FP16 ((struct texel_format){ TEXEL_FLOAT, { 16, 16, 16, 16 } })
 
 static inline float4 tile_colour(const struct tile_sample *sample, unsigned index, bool fp16)

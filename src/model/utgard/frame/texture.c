@@ -2,8 +2,8 @@
  * never anisotropic. */
 #include "model/utgard/frame/texture.h"
 
-#include "lima_pp/regs/gp_job.h"
 #include "lima_pp/regs/texture.h"
+#include "model/utgard/frame/frame.h"
 
 #include <math.h>
 
@@ -186,6 +186,10 @@ static bool decode(const struct texture_list *list, unsigned index, struct textu
    decode_filters(t, words);
    if (mali_ok(item.job))
       decode_levels(t, words);
+
+   const struct model_sampler *s = &t->sampler;
+   t->is_plain = texel_is_rgba8(s->format) && s->dimensions == 2 && !t->cube && s->levels[0].data &&
+                 !s->magnify_linear && !sampler_needs_lod(s);
    return mali_ok(item.job);
 }
 
@@ -206,9 +210,34 @@ static float implicit_lod(const struct texture *t, const struct pp_lookup *looku
    return sampler_lod(&t->sampler, across, down);
 }
 
+/* A shortcut for what every tile reload does. False if a texel is not inside the image. */
+static bool copy_texels(const struct model_sampler *s, const struct pp_lookup *lookup,
+                        float texels[PP_QUAD_THREADS][4])
+{
+   const struct sampler_level *level = s->levels;
+   float width = (float)level->size[0], height = (float)level->size[1];
+   for (unsigned thread = 0; thread < PP_QUAD_THREADS; thread++) {
+      float x = lookup->coords[thread][0] * (s->in_texels ? 1 : width);
+      float y = lookup->coords[thread][1] * (s->in_texels ? 1 : height);
+      if (!(x >= 0 && x < width && y >= 0 && y < height))
+         return false;
+      uint32_t word;
+      size_t offset = s->address ? texel_in_tiles(level, (int)x, (int)y, sizeof(word))
+                                 : (int)y * level->pitch + (int)x * sizeof(word);
+      memcpy(&word, level->data + offset, sizeof(word));
+      if (s->swizzle[0])
+         word = swap_red_blue(word);
+      *(float4 *)texels[thread] =
+         texel_unpack_rgba8(s->swizzle[3] == ONE ? word | 0xff000000 : word);
+   }
+   return true;
+}
+
 static bool sample(const struct texture *t, const struct pp_lookup *lookup,
                    float texels[PP_QUAD_THREADS][4])
 {
+   if (t->is_plain && copy_texels(&t->sampler, lookup, texels))
+      return true;
    float lod = t->bias;
    if (lookup->lod_mode != PP_LOD_EXPLICIT && sampler_needs_lod(&t->sampler))
       lod += implicit_lod(t, lookup);

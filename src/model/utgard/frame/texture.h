@@ -11,6 +11,7 @@ struct texture {
    struct mali_reader place;
    struct model_sampler sampler;
    bool unbound, cube;
+   bool is_plain; /* one unfiltered 2D image of four bytes a texel */
    float bias;
 };
 

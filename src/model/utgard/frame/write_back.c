@@ -66,8 +66,7 @@ static inline uint32_t word_of(const struct write_back *unit, const struct tile_
    uint32_t zs = sample->depth_stencil[index], rgba = sample->colour[0][index];
    if (unit->source == MALI_WB_DEPTH_STENCIL)
       return zs >> 8 | zs << 24;
-   return unit->swap_red_blue ? rgba
-                              : (rgba & 0xff00ff00) | (rgba >> 16 & 0xff) | (rgba & 0xff) << 16;
+   return unit->swap_red_blue ? rgba : swap_red_blue(rgba);
 }
 
 static float4 value_of(const struct write_back *unit, const struct tile_sample *samples,
