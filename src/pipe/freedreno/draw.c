@@ -1,7 +1,7 @@
 /* Records a draw: once for the tiles, and on an a20x once more for the binning pass. */
 #include "pipe/freedreno/freedreno.h"
 
-enum { MAX_INDEX = (1 << 24) - 1, CACHE_FLUSHES = 12 };
+enum { MAX_INDEX = (1 << 24) - 1, CACHE_FLUSHES = 12, FULL_STREAM = 1 << 20 };
 
 /* ---- Packets ---- */
 
@@ -255,6 +255,7 @@ void fd_draw(struct pipe_device *device, struct pipe_batch *common, const struct
 
    if (((const struct fd_program *)fragment->binary)->writes_depth) {
       fd_record_with_depth(batch, &recording);
+      common->is_full = batch->draws.words.count > FULL_STREAM;
       return;
    }
    if (can_be_binned(batch, draw)) {
