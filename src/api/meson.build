@@ -8,6 +8,7 @@ library_sources += files(
   'request.c',
   'target.c',
   'target_a2xx.c',
+  'target_dxil.c',
   'target_ir.c',
   'target_mali400.c',
   'target_tgsi.c',

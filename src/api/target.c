@@ -3,7 +3,8 @@
 #include "api/target_tgsi.h"
 
 static const struct api_target *const targets[] = { &api_target_mali400, &api_target_a2xx,
-                                                    &api_target_tgsi, &api_target_ir };
+                                                    &api_target_tgsi, &api_target_ir,
+                                                    &api_target_dxil };
 
 const struct api_target *api_find_target(const char *name)
 {

@@ -82,7 +82,7 @@ struct api_target {
    api_translator *assemble, *disassemble;
 };
 
-extern const struct api_target api_target_a2xx, api_target_ir, api_target_mali400;
+extern const struct api_target api_target_a2xx, api_target_dxil, api_target_ir, api_target_mali400;
 
 /* NULL if there is none. */
 const struct api_target *api_find_target(const char *name);

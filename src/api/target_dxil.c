@@ -1,0 +1,105 @@
+/* The target `dxil`: a signed container for D3D12. Its listing is in LLVM's syntax. */
+#include "api/program.h"
+#include "api/request.h"
+#include "dxil_tess/compile.h"
+#include "dxil_tess/listing/listing.h"
+
+enum { PATCH_VERTICES, VULKAN };
+
+static const struct api_setting settings[API_MAX_SETTINGS] = {
+   [PATCH_VERTICES] = { "patch-vertices", .has_number = true },
+   [VULKAN] = { "vulkan" },
+};
+
+/* There is no preamble: D3D12 has no way to run one. */
+static bool compile(struct gallite_program *program, const struct api_request *request)
+{
+   struct dxil_options options = { request->settings[VULKAN], request->settings[PATCH_VERTICES] };
+   if (!options.input_points)
+      options.input_points = program->stages.patch_vertices;
+
+   const struct dxil_program *code = dxil_compile(program->shader, &program->stages, &options);
+   if (code)
+      program->binary = (struct api_bytes){ code->container, code->num_words * sizeof(uint32_t) };
+   program->code = code;
+   return code;
+}
+
+static uint64_t count_instrs(const struct bc_function *function)
+{
+   return function ? function->prologue.count + function->body.count : 0;
+}
+
+static uint64_t count_loops(const struct gir_shader *shader)
+{
+   uint64_t loops = 0;
+   for (uint32_t i = 0; i < shader->functions.count; i++) {
+      const struct gir_impl *impl = shader->functions.items[i]->impl;
+      gir_for_each_def (def, impl)
+         loops += gir_is_cf(gir_instr(impl, def), GIR_CF_LOOP);
+   }
+   return loops;
+}
+
+static void list_statistics(const struct gallite_program *program,
+                            struct api_statistic statistics[API_MAX_STATISTICS])
+{
+   const struct dxil_program *code = program->code;
+   const struct api_statistic list[] = {
+      { "instructions", count_instrs(code->entry_code) + count_instrs(code->patch_code) },
+      { "patch_instructions", count_instrs(code->patch_code) },
+      { "loops", count_loops(code->shader) },
+      { "bytes", program->binary.size },
+   };
+   memcpy(statistics, list, sizeof(list));
+}
+
+/* The uniforms are constant buffer 0, a row for each slot. */
+static struct api_interface describe(const struct gallite_program *program)
+{
+   const struct gir_shader *shader = program->shader;
+   uint32_t count = gir_count_slots(shader, GIR_MODE_UNIFORM);
+   struct v4_slot *slots = GIR_NEW(shader->arena, struct v4_slot, count);
+   for (uint32_t i = 0; i < shader->variables.count; i++) {
+      const struct gir_variable *variable = &shader->variables.items[i];
+      if (variable->mode != GIR_MODE_UNIFORM)
+         continue;
+      struct dxil_shape shape = dxil_shape_of(shader, variable->type);
+      for (uint32_t slot = variable->location; slot < variable->location + shape.rows; slot++) {
+         for (unsigned lane = 0; lane < shape.columns; lane++)
+            slots[slot].lanes[lane] = (struct v4_origin){ V4_UNIFORM, 4 * slot + lane };
+      }
+   }
+   return (struct api_interface){ .uniforms = slots, .num_uniforms = count };
+}
+
+static bool assemble(const struct gallite_source *source, struct gir_arena *arena,
+                     struct gir_diag *diag, struct api_bytes *result)
+{
+   (void)arena;
+   (void)result;
+   return gir_fail(diag, (struct gir_place){ source->name }, GALLITE_ERROR_UNSUPPORTED,
+                   "dxil has no assembler; compile the shader's source or its IR");
+}
+
+static bool disassemble(const struct gallite_source *source, struct gir_arena *arena,
+                        struct gir_diag *diag, struct api_bytes *result)
+{
+   struct gir_text text = { arena };
+   bool done = dxil_list(&text, diag, source->name, source->bytes, source->size);
+   *result = (struct api_bytes){ text.chars.items, text.chars.count };
+   return done;
+}
+
+const struct api_target api_target_dxil = {
+   .name = "dxil",
+   .stages = 1 << GIR_STAGE_VERTEX | 1 << GIR_STAGE_TESS_CTRL | 1 << GIR_STAGE_TESS_EVAL |
+             1 << GIR_STAGE_FRAGMENT,
+   .settings = settings,
+   .complete = dxil_complete,
+   .compile = compile,
+   .list_statistics = list_statistics,
+   .describe = describe,
+   .assemble = assemble,
+   .disassemble = disassemble,
+};

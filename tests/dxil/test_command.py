@@ -1,0 +1,82 @@
+"""The command's forms of output. LLVM judges the listing, on our containers and on DXC's."""
+
+import json
+import os
+import random
+import re
+import unittest
+from pathlib import Path
+
+from command import SOURCE, CommandTest
+from container import bitcode_of
+from generate import generate
+from oracles import FULL, metadata_of, output_of, parse, validate
+
+CASE = SOURCE / "tests/field-cases/tcs-barrier-neighbour-outputs.shader_test"
+SHARED = os.environ["GALLITE_SHARED"]
+SAMPLES = sorted(Path(SHARED, "data/dxil").glob("*.dxil")) if SHARED else []
+
+
+def instructions_of(text):
+    """Without DXC's hints, which the listing leaves out."""
+    found = re.findall(r"^  .*?(?=, !|$)", text, re.M)
+    assert found
+    return found
+
+
+class Command(CommandTest):
+    def hull(self, *arguments):
+        return self.gallite("compile", "-t", "dxil", "-S", "tesc", *arguments)
+
+    def test_forms(self):
+        ir = self.hull("--emit", "ir", CASE).decode()
+        self.assertRegex(ir, r"(?s)entry @main \{.*function @PatchConstantFunc \{")
+        self.assertNotIn("control_barrier", ir)
+
+        container, listing = self.hull("--emit", "bin", CASE), self.hull(CASE).decode()
+        self.assertRegex(listing, r"; patch +3\.x--- float SV_InsideTessFactor 0\n")
+        self.assertIn("; 3 points in, 3 out; triangles", listing)
+        self.assertRegex(listing, r"@dx.op.storePatchConstant.f32\(i32 106.*; StorePatchConstant\n")
+        self.assertIn(self.text("disasm", "-t", "dxil", self.write("a.dxil", container)), listing)
+        document = json.loads(self.hull("--emit", "json", CASE))
+        self.assertIn(f'"bytes": {len(container)}', json.dumps(document))
+
+        self.gallite("asm", "-t", "dxil", self.write("a.ll", listing), status=1)
+        self.assertIn("has no assembler", self.errors)
+
+    def test_llvm_reads_the_listing_as_it_reads_the_bitcode(self):
+        containers = [self.hull("--emit", "bin", self.write("a.gir", generate(seed)))
+                      for seed in range(4)]
+        containers += [self.binary("-S", stage, CASE, target="dxil") for stage in ("tese", "frag")]
+        for container in containers + [path.read_bytes() for path in SAMPLES]:
+            self.write("a.bc", bitcode_of(container))
+            self.write("a.ll", self.text("disasm", "-t", "dxil", self.write("a.dxil", container)))
+            ours, theirs = (output_of("opt-14", "-S", "--mtriple=x86_64", "--passes=strip", name,
+                                      cwd=self.folder) for name in ("a.ll", "a.bc"))
+            self.assertEqual(instructions_of(ours), instructions_of(theirs))
+            self.assertEqual(metadata_of(ours), metadata_of(theirs))
+
+    def test_a_damaged_container_is_refused_or_listed(self):
+        source = random.Random(1)
+        for container in [self.hull("--emit", "bin", CASE), *map(Path.read_bytes, SAMPLES[:1])]:
+            self.gallite("disasm", "-t", "dxil", self.write("a", container[:-9]), status=1)
+            self.assertRegex(self.errors, "a:word 0: error: the container ends early")
+            for _ in range(400 if FULL else 60):
+                damaged = bytearray(container)
+                damaged[source.randrange(len(damaged))] ^= 1 << source.randrange(8)
+                self.gallite("disasm", "-t", "dxil", self.write("a", bytes(damaged)), status=None)
+
+    def test_the_oracles_can_fail(self):
+        good = self.hull("--emit", "bin", CASE)
+        with self.assertRaises(Exception):
+            parse([good[:-200] + bytes(200)])
+        if FULL:
+            unsigned = good[:4] + bytes(16) + good[20:]
+            renamed = good.replace(b"TEXCOORD", b"TEXCOORE", 1)
+            verdicts = validate([good, unsigned, renamed])
+            self.assertEqual(verdicts[:2], ["valid", "the digest is wrong"])
+            self.assertIn("does not match", verdicts[2])
+
+
+if __name__ == "__main__":
+    unittest.main()
