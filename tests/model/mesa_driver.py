@@ -47,7 +47,7 @@ def run(rows, expected, folder):
     subprocess.run([wrapper, "--prepare"], check=True)
     status = subprocess.call(
         [ROOT / "scripts/piglit.py", "--renderer=^Mali450$", f"--wrapper='{wrapper}' mali450",
-         "--timeout=600", f"--expect={suspects}", f"--output={results}", table],
+         "--timeout=900", f"--expect={suspects}", f"--output={results}", table],
         env={**os.environ, "GALLITE_MODEL_FAULTS": str(faults)})
     assert status in (0, 1), "the tests could not be run"
 

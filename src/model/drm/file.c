@@ -56,9 +56,10 @@ void drm_file_destroy(struct drm_file *file)
 /* The caller asks twice, first for the length. */
 static void copy_string(char *buffer, __kernel_size_t *length, const char *string)
 {
-   if (buffer)
-      memcpy(buffer, string, GIR_MIN(*length, strlen(string)));
+   size_t room = buffer ? *length : 0;
    *length = strlen(string);
+   for (size_t i = 0; i < GIR_MIN(room, *length); i++)
+      buffer[i] = string[i];
 }
 
 static int get_version(const struct drm_kernel *kernel, struct drm_version *version)

@@ -81,6 +81,12 @@ static inline struct drm_buffer *drm_buffer_find(const struct drm_file *file, ui
    return drm_handle_find(&file->buffers, handle);
 }
 
+/* Requests carry the client's pointers as numbers. */
+static inline const void *drm_pointer(uint64_t number)
+{
+   return (const void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 struct drm_syncobj {
    bool signalled;
 };

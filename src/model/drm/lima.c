@@ -118,7 +118,7 @@ static bool frame_is_valid(const struct submission *s)
 /* A listed heap grows to its whole size, whatever the frame says. */
 static int look_up_buffers(struct submission *s, const struct lima_gem_submit *request)
 {
-   const struct lima_submit_buffer *list = (const void *)(uintptr_t)request->buffers;
+   const struct lima_submit_buffer *list = drm_pointer(request->buffers);
    for (uint32_t i = 0; i < request->buffer_count; i++) {
       const struct drm_buffer *buffer = drm_buffer_find(s->file, list[i].handle);
       if (!buffer)
@@ -153,7 +153,7 @@ static int submit(struct drm_file *file, const struct lima_gem_submit *request)
       return EINVAL;
    if (!request->buffers || !request->frame)
       return EFAULT;
-   memcpy(s.frame, (const void *)(uintptr_t)request->frame, request->frame_size);
+   memcpy(s.frame, drm_pointer(request->frame), request->frame_size);
    if (!frame_is_valid(&s))
       return EINVAL;
    if (!drm_handle_find(&state->contexts, request->context + 1))

@@ -22,8 +22,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
- * readability-inconsistent-declaration-parameter-name) */
+/* NOLINTBEGIN(*-reserved-identifier, cert-dcl*, *-parameter-name) */
 #define EXPORT __attribute__((visibility("default")))
 
 /* The function of this name that we hide. Other libraries' constructors may run before ours. */
@@ -237,5 +236,4 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
       return result;
    return NEXT(ioctl)(fd, request, argument);
 }
-/* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses,
- * readability-inconsistent-declaration-parameter-name) */
+/* NOLINTEND(*-reserved-identifier, cert-dcl*, *-parameter-name) */

@@ -58,7 +58,7 @@ static int import_fence(struct drm_file *file, const struct drm_syncobj_handle *
 /* A wait for a fence that has not been submitted times out at once. */
 static int wait_for(struct drm_file *file, struct drm_syncobj_wait *request)
 {
-   const uint32_t *handles = (const uint32_t *)(uintptr_t)request->handles;
+   const uint32_t *handles = drm_pointer(request->handles);
    if (!request->count_handles || !handles)
       return request->count_handles ? EFAULT : EINVAL;
 
@@ -78,7 +78,7 @@ static int wait_for(struct drm_file *file, struct drm_syncobj_wait *request)
 
 static int set_all(struct drm_file *file, const struct drm_syncobj_array *request, bool signalled)
 {
-   const uint32_t *handles = (const uint32_t *)(uintptr_t)request->handles;
+   const uint32_t *handles = drm_pointer(request->handles);
    if (!request->count_handles || !handles)
       return request->count_handles ? EFAULT : EINVAL;
    for (uint32_t i = 0; i < request->count_handles; i++) {

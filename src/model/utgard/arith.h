@@ -42,6 +42,11 @@ static inline float4 pp_truncate(float4 value, bool wide)
    return pp_round(wide ? value : (float4)((pp_bits)value & ~gir_mask(PP_DROPPED_BITS)), wide);
 }
 
+static inline int4 pp_is_nan(float4 value)
+{
+   return ~(value <= INFINITY);
+}
+
 static inline float4 pp_boolean(int4 condition)
 {
    return (float4)(condition & (int4)float4_all(1));
@@ -75,8 +80,8 @@ static GIR_ALWAYS_INLINE float4 pp_compute(enum pp_op op, float4 a, float4 b, bo
    case PP_OP_GT: return pp_boolean(a > b);
    case PP_OP_GE: return pp_boolean(a >= b);
    case PP_OP_EQ: return pp_boolean(a == b);
-   case PP_OP_MIN: return float4_select((a < b) | (b != b), a, b);
-   case PP_OP_MAX: return float4_select((a > b) | (b != b), a, b);
+   case PP_OP_MIN: return float4_select((a < b) | pp_is_nan(b), a, b);
+   case PP_OP_MAX: return float4_select((a > b) | pp_is_nan(b), a, b);
    case PP_OP_FRACT: return pp_round(a - pp_floor(a), wide);
    case PP_OP_FLOOR: return pp_floor(a);
    case PP_OP_CEIL: return -pp_floor(-a);
