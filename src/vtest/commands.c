@@ -20,9 +20,12 @@ static bool create_context(struct vtest_connection *c, const struct vtest_comman
 {
    struct vtest_context *context =
       vtest_add(c, &c->contexts, "context", command->words[0], sizeof(*context));
-   if (context)
-      context->pipe = vtest_need(c, gallite_pipe_create(c->screen));
-   return context;
+   if (!context)
+      return false;
+   context->pipe = vtest_need(c, gallite_pipe_create(c->screen));
+   /* Mesa takes the scissor to be empty at first, and sends only changes. */
+   gallite_set_scissor(context->pipe, &(struct gallite_rect){ 0 });
+   return true;
 }
 
 static bool select_context(struct vtest_connection *c, const struct vtest_command *command)

@@ -27,8 +27,10 @@ static struct gallite_program *compile_scene(const char *target,
 {
    gir_arena_reset(&arena);
    struct selftest_shaders shaders = selftest_scene(&arena, family, number).shaders;
+   /* The a2xx driver lowers a depth output before the compiler sees it. */
+   bool lowered = family->ingredients & SELFTEST_DEPTH_OUTPUT && strcmp(target, "a2xx") == 0;
    const char *text =
-      family->ingredients & SELFTEST_IN_VERTICES ? shaders.vertex : shaders.fragment;
+      lowered || family->ingredients & SELFTEST_IN_VERTICES ? shaders.vertex : shaders.fragment;
    struct gallite_program *program =
       compile(target, (struct gallite_source){ NULL, "tgsi", text, strlen(text) }, false);
    if (gallite_program_error(program))

@@ -18,6 +18,7 @@ DEFECTS = {
 
 class Selftest(GlTest):
     def selftest(self, chip, target, *options, defect="", status=0):
+        (self.folder / "gallite-selftest.txt").unlink(missing_ok=True)
         return self.run_gallite("model", "-t", chip, f"--defect={defect}",
                                 GALLITE, "selftest", "-t", target, *options, status=status)
 
@@ -29,11 +30,11 @@ class Selftest(GlTest):
         self.assertIn("On a model of", self.selftest(OTHER_CHIPS[target], target).stdout)
         self.assertRegex(self.report(), r"This is no board(?s:.*)\n([3-9]\d\d) of \1 draws agree")
         self.assertEqual(self.report().count("? Yes.\n") > 10, target == "a2xx")
+        families = re.findall(r"\n(\S+): (\d+) of", self.report())
         self.selftest(target, target, "--pictures=pictures")
         with open(self.folder / "pictures", "rb") as file:
             return {(family, number): file.read(PICTURE_BYTES)
-                    for family, count in re.findall(r"\n(\S+): (\d+) of", self.report())
-                    for number in range(int(count))}
+                    for family, count in families for number in range(int(count))}
 
     def test_fp16_and_fp32_give_the_same_pictures(self):
         narrow, wide = self.pictures("mali400"), self.pictures("a2xx")
