@@ -10,7 +10,7 @@ static struct gir_src with_lane(struct gir_builder *b, struct gir_src vector, un
                                 struct gir_src value)
 {
    struct gir_src lanes[GIR_MAX_SWIZZLE];
-   for (unsigned i = 0; i < vector.num_components; i++)
+   for (unsigned i = 0; i < GIR_MIN(vector.num_components, GIR_MAX_SWIZZLE); i++)
       lanes[i] = i == lane ? value : gir_channel(vector, i);
    return gir_vec(b, lanes, vector.num_components);
 }
