@@ -4,7 +4,7 @@
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
-# need build|test|arm64|lint: installs that job's packages, if any is missing.
+# need build|test|arm64|wine|lint: installs that job's packages, if any is missing.
 need() {
    local packages package missing=() as_root=()
    case $1 in
@@ -14,6 +14,10 @@ need() {
       spirv-tools glslang-tools python3 locales libpng-dev xvfb xauth glmark2-es2-x11 waffle-utils
       libglx-mesa0 libgles2 llvm-14 libclc-15 llvm-spirv-14 clang-14) ;;
    arm64) packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
+   wine)
+      packages=(wine wine64 gcc-mingw-w64-x86-64-win32)
+      command -v npm >/dev/null || packages+=(npm) # Debian's would displace another Node.js
+      ;;
    lint) packages=(git clang-format clang-tidy shellcheck flake8 mypy) ;;
    esac
 
