@@ -54,6 +54,21 @@ static void list_statistics(const struct gallite_program *program,
    memcpy(statistics, list, sizeof(list));
 }
 
+static void describe_slots(const struct gir_shader *shader, gir_type_id id, uint32_t first,
+                           struct v4_slot *slots)
+{
+   const struct gir_type *type = gir_type(shader, id);
+   for (uint32_t i = 0; type->num_slots && i < type->length; i++) {
+      if (type->kind == GIR_TYPE_VECTOR) {
+         slots[first].lanes[i] = (struct v4_origin){ V4_UNIFORM, 4 * first + i };
+         continue;
+      }
+      gir_type_id part = type->kind == GIR_TYPE_STRUCT ? type->members[i].type : type->element;
+      describe_slots(shader, part, first, slots);
+      first += gir_type(shader, part)->num_slots;
+   }
+}
+
 /* The uniforms are constant buffer 0, a row for each slot. */
 static struct api_interface describe(const struct gallite_program *program)
 {
@@ -62,13 +77,8 @@ static struct api_interface describe(const struct gallite_program *program)
    struct v4_slot *slots = GIR_NEW(shader->arena, struct v4_slot, count);
    for (uint32_t i = 0; i < shader->variables.count; i++) {
       const struct gir_variable *variable = &shader->variables.items[i];
-      if (variable->mode != GIR_MODE_UNIFORM)
-         continue;
-      struct dxil_shape shape = dxil_shape_of(shader, variable->type);
-      for (uint32_t slot = variable->location; slot < variable->location + shape.rows; slot++) {
-         for (unsigned lane = 0; lane < shape.columns; lane++)
-            slots[slot].lanes[lane] = (struct v4_origin){ V4_UNIFORM, 4 * slot + lane };
-      }
+      if (variable->mode == GIR_MODE_UNIFORM)
+         describe_slots(shader, variable->type, variable->location, slots);
    }
    return (struct api_interface){ .uniforms = slots, .num_uniforms = count };
 }

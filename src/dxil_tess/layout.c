@@ -1,5 +1,6 @@
-/* Lays out the signature between two stages. System values come first, each in rows of its own.
- * Each other element takes the first free place, beside those that are interpolated alike. */
+/* Lays out the signature between two stages. What the consumer declares comes first, so its rows
+ * are the same without the producer. A system value has rows of its own, and any other element
+ * takes the first free place, beside those that are interpolated alike. */
 #include "dxil_tess/signature.h"
 
 #include <stdlib.h>
@@ -53,6 +54,7 @@ static void gather(struct layout *l, const struct gir_shader *shader, enum gir_m
          .index = variable->semantic_index,
          .shape = dxil_shape_of(shader, variable->type),
          .first = { variable->semantic, variable->semantic_index },
+         .is_consumed = mode == GIR_MODE_INPUT,
       };
       if (shader->stage == GIR_STAGE_FRAGMENT)
          element.interpolation = interpolation_of(variable);
@@ -86,6 +88,7 @@ static void merge_overlaps(dxil_signature *wanted)
       last->shape.columns = GIR_MAX(last->shape.columns, next->shape.columns);
       last->shape.scalar = last->shape.scalar == next->shape.scalar ? next->shape.scalar : GIR_UINT;
       last->interpolation = GIR_MAX(last->interpolation, next->interpolation);
+      last->is_consumed |= next->is_consumed;
    }
    wanted->count = last + 1 - wanted->items;
 }
@@ -174,33 +177,6 @@ static void add_levels(struct layout *l, enum dxil_domain domain)
                                         dxil_inner_levels(domain), 1, DXIL_NOT_INTERPOLATED));
 }
 
-static void add_position(struct layout *l)
-{
-   add_in_own_rows(
-      l, system_element(DXIL_SV_Position, GIR_SEMANTIC_POSITION, 1, COLUMNS, DXIL_LINEAR));
-}
-
-static bool add_rasterizer_inputs(struct layout *l, const struct gir_shader *shader)
-{
-   add_position(l);
-   if (find_wanted(l, GIR_SEMANTIC_LAYER))
-      add_in_own_rows(
-         l, system_element(DXIL_SV_RenderTargetArrayIndex, GIR_SEMANTIC_LAYER, 1, 1, DXIL_FLAT));
-   if (find_wanted(l, GIR_SEMANTIC_VIEWPORT_INDEX))
-      add_in_own_rows(l, system_element(DXIL_SV_ViewportArrayIndex, GIR_SEMANTIC_VIEWPORT_INDEX, 1,
-                                        1, DXIL_FLAT));
-   return add_distances(l, shader);
-}
-
-static bool is_system_value(const struct layout *l, enum gir_semantic semantic)
-{
-   for (uint32_t i = 0; i < l->signature->count && l->signature->items[i].system; i++) {
-      if (l->signature->items[i].first.semantic == semantic)
-         return true;
-   }
-   return false;
-}
-
 /* The first column that is free in all of an element's rows; or COLUMNS. */
 static unsigned free_column(const struct layout *l, const struct dxil_element *element,
                             uint32_t row)
@@ -231,6 +207,42 @@ static void add_user_value(struct layout *l, struct dxil_element element)
        element.shape.columns);
 }
 
+static bool add_value(struct layout *l, const struct dxil_element *element)
+{
+   enum gir_semantic semantic = element->first.semantic;
+   bool is_rasterized = l->link == DXIL_RASTERIZED;
+   if (is_rasterized && semantic == GIR_SEMANTIC_CLIP_DISTANCE)
+      return element != find_wanted(l, semantic) || add_distances(l, l->shader);
+   if (!dxil_element_name(element))
+      return gir_fail(l->shader->diag, gir_place_of(l->shader, 0), GALLITE_ERROR_UNSUPPORTED,
+                      "D3D12 has no counterpart of a built-in varying of this shader");
+
+   if (is_rasterized && semantic == GIR_SEMANTIC_LAYER)
+      add_in_own_rows(l, system_element(DXIL_SV_RenderTargetArrayIndex, semantic, 1, 1, DXIL_FLAT));
+   else if (is_rasterized && semantic == GIR_SEMANTIC_VIEWPORT_INDEX)
+      add_in_own_rows(l, system_element(DXIL_SV_ViewportArrayIndex, semantic, 1, 1, DXIL_FLAT));
+   else if (semantic != GIR_SEMANTIC_POSITION || l->link == DXIL_ATTRIBUTES)
+      add_user_value(l, *element);
+   return true;
+}
+
+/* The rasteriser always takes a position. */
+static bool add_values(struct layout *l, bool consumed)
+{
+   const struct dxil_element *position = find_wanted(l, GIR_SEMANTIC_POSITION);
+   if (l->link == DXIL_RASTERIZED
+          ? consumed
+          : l->link == DXIL_VERTICES && position && position->is_consumed == consumed)
+      add_in_own_rows(
+         l, system_element(DXIL_SV_Position, GIR_SEMANTIC_POSITION, 1, COLUMNS, DXIL_LINEAR));
+
+   for (uint32_t i = 0; i < l->wanted.count; i++) {
+      if (l->wanted.items[i].is_consumed == consumed && !add_value(l, &l->wanted.items[i]))
+         return false;
+   }
+   return true;
+}
+
 bool dxil_lay_out(enum dxil_link link, const struct gir_shader *producer,
                   const struct gir_shader *consumer, enum dxil_domain domain,
                   dxil_signature *signature)
@@ -242,28 +254,12 @@ bool dxil_lay_out(enum dxil_link link, const struct gir_shader *producer,
 
    if (link == DXIL_PATCH_CONSTANTS)
       add_levels(&l, domain);
-   if (link == DXIL_VERTICES && find_wanted(&l, GIR_SEMANTIC_POSITION))
-      add_position(&l);
-   if (link == DXIL_RASTERIZED && !add_rasterizer_inputs(&l, l.shader))
+   if (!add_values(&l, true) || !add_values(&l, false))
       return false;
 
-   struct gir_place place = gir_place_of(l.shader, 0);
-   for (uint32_t i = 0; i < l.wanted.count; i++) {
-      const struct dxil_element *element = &l.wanted.items[i];
-      if (is_system_value(&l, element->first.semantic))
-         continue;
-      if (!dxil_element_name(element))
-         return gir_fail(l.shader->diag, place, GALLITE_ERROR_UNSUPPORTED,
-                         "D3D12 has no counterpart of a built-in varying of this shader");
-      add_user_value(&l, *element);
-   }
-
-   static const char *const names[] = {
-      [DXIL_ATTRIBUTES] = "rows of vertex attributes",
-      [DXIL_VERTICES] = "rows of varyings",
-      [DXIL_PATCH_CONSTANTS] = "rows of patch varyings and levels",
-      [DXIL_RASTERIZED] = "rows of varyings",
-   };
-   return l.num_rows <= DXIL_MAX_ROWS ||
-          gir_fail_limit(l.shader->diag, place, names[link], l.num_rows, DXIL_MAX_ROWS);
+   const char *what = link == DXIL_ATTRIBUTES        ? "rows of vertex attributes"
+                      : link == DXIL_PATCH_CONSTANTS ? "rows of patch varyings and levels"
+                                                     : "rows of varyings";
+   return l.num_rows <= DXIL_MAX_ROWS || gir_fail_limit(l.shader->diag, gir_place_of(l.shader, 0),
+                                                        what, l.num_rows, DXIL_MAX_ROWS);
 }

@@ -79,15 +79,18 @@ static unsigned texture_uses(const struct gir_impl *impl, const struct gir_instr
 }
 
 /* A constant row must be inside the buffer, whatever is declared. */
-static struct dxil_resource uniform_buffer(const struct gir_shader *shader, uint32_t binding,
-                                           uint32_t count, uint64_t rows_read)
+static struct dxil_resource uniform_buffer(uint32_t binding, uint32_t count, uint64_t rows_read)
+{
+   return (struct dxil_resource){ DXIL_UNIFORM_BUFFERS, binding, count, DXIL_CONSTANT_BUFFER,
+                                  .num_rows = GIR_MIN(rows_read, UINT32_MAX) };
+}
+
+static uint32_t rows_declared(const struct gir_shader *shader, uint32_t binding)
 {
    const struct gir_variable *variable = variable_at(shader, GIR_MODE_UBO, binding);
-   uint32_t declared = variable  ? gir_type(shader, variable->type)->num_slots
-                       : binding ? MAX_CONSTANT_ROWS
-                                 : gir_count_slots(shader, GIR_MODE_UNIFORM);
-   return (struct dxil_resource){ DXIL_UNIFORM_BUFFERS, binding, count, DXIL_CONSTANT_BUFFER,
-                                  .num_rows = GIR_MAX(declared, GIR_MIN(rows_read, UINT32_MAX)) };
+   return variable  ? gir_type(shader, variable->type)->num_slots
+          : binding ? MAX_CONSTANT_ROWS
+                    : gir_count_slots(shader, GIR_MODE_UNIFORM);
 }
 
 static uint64_t rows_read(const struct gir_impl *impl, const struct gir_instr *load)
@@ -179,11 +182,11 @@ static bool intrinsic_use(const struct gir_shader *shader, const struct gir_impl
    switch (instr->op) {
    case GIR_INTRINSIC_load_uniform:
    case GIR_INTRINSIC_load_uniform_indirect:
-      *use = uniform_buffer(shader, 0, 1, (uint64_t)indices.base + GIR_MAX(indices.range, 1));
+      *use = uniform_buffer(0, 1, (uint64_t)indices.base + GIR_MAX(indices.range, 1));
       return true;
    case GIR_INTRINSIC_load_ubo_vec4:
    case GIR_INTRINSIC_load_ubo:
-      *use = uniform_buffer(shader, indices.base, indices.range, rows_read(impl, instr));
+      *use = uniform_buffer(indices.base, indices.range, rows_read(impl, instr));
       return true;
    case GIR_INTRINSIC_load_ssbo:
    case GIR_INTRINSIC_store_ssbo:
@@ -268,7 +271,11 @@ static bool bind(const struct gir_shader *shader, struct dxil_resource *resource
       resource->space = homes[resource->table].read_only_space;
    }
    resource->id = next_ids[resource->class]++;
-   resource->scalar = GIR_MAX(resource->scalar, GIR_FLOAT);
+   resource->scalar = resource->scalar ? resource->scalar : GIR_FLOAT;
+   if (resource->table == DXIL_UNIFORM_BUFFERS) {
+      uint32_t declared = rows_declared(shader, resource->first);
+      resource->num_rows = GIR_MAX(resource->num_rows, declared);
+   }
 
    struct gir_place place = gir_place_of(shader, resource->loc);
    if (!resource->shape)

@@ -79,6 +79,7 @@ struct dxil_element {
    enum dxil_interpolation interpolation;
    int row, column;
    struct dxil_meaning first; /* the semantic is GIR_SEMANTIC_COUNT if no variable stands for it */
+   bool is_consumed;          /* the later stage declares it */
 
    /* From the selector. Bits count from its first column; or for `stored` levels, its first row. */
    uint8_t used, indexed, stored;

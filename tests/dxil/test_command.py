@@ -4,13 +4,16 @@ import json
 import os
 import random
 import re
+import subprocess
 import unittest
 from pathlib import Path
 
 from command import SOURCE, CommandTest
 from container import bitcode_of
 from generate import generate
-from oracles import FULL, metadata_of, output_of, parse, validate
+from oracles import (CONSTANTS, FULL, INPUTS, OUTPUTS, PATCH, PRIMITIVE_ID, Jit, metadata_of,
+                     output_of, parse, validate)
+from shaders import as_float, bits
 
 CASE = SOURCE / "tests/field-cases/tcs-barrier-neighbour-outputs.shader_test"
 SHARED = os.environ["GALLITE_SHARED"]
@@ -66,9 +69,21 @@ class Command(CommandTest):
                 damaged[source.randrange(len(damaged))] ^= 1 << source.randrange(8)
                 self.gallite("disasm", "-t", "dxil", self.write("a", bytes(damaged)), status=None)
 
+    @unittest.skipUnless(SAMPLES, "DXC's samples are extra data")
+    def test_the_harness_runs_what_dxc_wrote(self):
+        hull, = (path.read_bytes() for path in SAMPLES if path.name == "hs_tri.dxil")
+        world = {(INPUTS, point, word): bits(10.0 * (point + 1) + word % 4)
+                 for point in range(3) for word in range(8)}
+        world |= {(CONSTANTS, 0, word): bits(word + 2.0) for word in range(8)} | {PRIMITIVE_ID: 7}
+        with Jit([hull]) as jit:
+            found = {key: as_float(value) for key, value in jit.run(hull, world).items()}
+        self.assertEqual([found[OUTPUTS, 1, word] for word in range(6)], [40, 63, 88, 115, 30, 31])
+        self.assertEqual([found[PATCH, 0, word] for word in (3, 7, 11, 12, 16, 19)],
+                         [16, 26, 36, 14, 120, 345])
+
     def test_the_oracles_can_fail(self):
         good = self.hull("--emit", "bin", CASE)
-        with self.assertRaises(Exception):
+        with self.assertRaises(subprocess.CalledProcessError):
             parse([good[:-200] + bytes(200)])
         if FULL:
             unsigned = good[:4] + bytes(16) + good[20:]

@@ -163,6 +163,7 @@ class Resources(ShaderTest):
                 ("uniform vec4 k;", "p = k;", 0), ("uniform double d;", "p = vec4(d * d);", 0x1),
                 ("uniform double d;", "p = vec4(3 / d);", 0x21),
                 ("layout(binding = 0) buffer S { vec4 w; };", "w = v[0];", 0x4),
+                ("layout(binding = 0) buffer S { vec4 w; } s[9];", "s[id].w = v[0];", 0xc),
                 ("uniform uint k;", "uint h, l; umulExtended(k, k, h, l); p = vec4(h);", 0)]:
             container = self.compile(control(declaration, body)).container
             self.assertEqual(parts_of(container)["SFI0"], features.to_bytes(8, "little"), body)

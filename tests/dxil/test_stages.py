@@ -139,15 +139,30 @@ class Stages(ShaderTest):
             stages=("vert", "frag"))
         _, _, (inputs, outputs, _), *_ = metadata_of(
             *parse([shaders["frag"].container]))["dx.entryPoints"]
+        distances = [e for e in inputs if "Distance" in e[1]]
         self.assertEqual(sorted((e[5], e[6], e[7]) for e in inputs if e[1] == "TEXCOORD"),
                          [(1, 1, 1), (2, 1, 3), (2, 3, 1), (3, 1, 2), (4, 1, 1), (6, 1, 1)])
-        self.assertEqual([(e[1], e[8] - inputs[3][8], e[9], e[7]) for e in inputs[3:6]],
+        self.assertEqual([(e[1], e[8] - distances[0][8], e[9], e[7]) for e in distances],
                          [("SV_ClipDistance", 0, 0, 3), ("SV_CullDistance", 0, 3, 1),
                           ("SV_CullDistance", 1, 0, 1)])
         self.assertEqual(sorted((e[1], e[2], e[8]) for e in outputs),
                          [("SV_Coverage", 5, -1), ("SV_Depth", 9, -1), ("SV_Target", 5, 2),
                           ("SV_Target", 9, 0)])
         self.assertEqual(parts_of(shaders["vert"].container)["SFI0"][:2], b"\x00\x20")
+
+    def test_a_stage_needs_no_earlier_one_to_match_it(self):
+        sources = program(
+            vert="out vec3 unread, n; out float w; void main() { gl_Position = vec4(1);"
+            "gl_PointSize = w = 2; unread = n = vec3(3); }",
+            tesc="layout(vertices = 1) out; in float w[]; in vec3 n[]; out vec4 c[];"
+            "void main() { c[gl_InvocationID] = vec4(n[0], w[0]); }",
+            tese="layout(quads) in; in vec4 c[]; out vec2 t, s;"
+            "void main() { gl_Position = c[0]; gl_ClipDistance[0] = 1; t = s = c[0].xy; }",
+            frag="in vec2 s; out vec4 o; void main() { o = s.xyxy; }")
+        for producer, consumer, later in [("vert", "tesc", ["tese"]), ("tese", "frag", [])]:
+            alone = {f"a.{stage}": sources[f"a.{stage}"] for stage in [consumer, *later]}
+            self.assertEqual(mismatches(self.compile(sources, producer),
+                                        self.compile(alone, consumer)), [])
 
     def test_small_varyings_share_rows(self):
         def between(kind):
