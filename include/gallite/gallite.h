@@ -50,6 +50,8 @@ enum gallite_option_key {
    GALLITE_OPTION_SETTING = 7,      /* NAME or NAME=N, one of the target's own; may be repeated */
    GALLITE_OPTION_ENTRY = 8,        /* the name of a SPIR-V entry point; the default is the first */
    GALLITE_OPTION_CONSTANT = 9, /* ID=VALUE or NAME=VALUE, to specialise SPIR-V; may be repeated */
+   GALLITE_OPTION_LIBCLC = 10,  /* link a kernel to libclc: its folder, or "" for /usr/lib/clc */
+   GALLITE_OPTION_CACHE = 11, /* a folder in which libclc is kept ready; "" or none for no cache */
 
    /* These ignore it. */
    GALLITE_OPTION_NO_PREAMBLE = 4, /* leave arithmetic on uniforms in the shader */

@@ -2,6 +2,7 @@
 
 #include "api/kind.h"
 #include "api/target_tgsi.h"
+#include "clc/clc.h"
 #include "ir/serialize/serialize.h"
 #include "ir/text/text.h"
 #include "spirv/spirv.h"
@@ -143,6 +144,32 @@ static struct gir_shader *read_shader(struct reading *r, const struct input *inp
    }
 }
 
+static const char *unless_empty(const char *text)
+{
+   return text && *text ? text : NULL;
+}
+
+/* The library is loaded only for a kernel that calls it. */
+static bool link_kernel(struct reading *r, struct gir_shader *kernel)
+{
+   uint32_t import = 0;
+   while (import < kernel->functions.count && kernel->functions.items[import]->impl)
+      import++;
+   if (import == kernel->functions.count)
+      return true;
+
+   const struct gir_function *missing = kernel->functions.items[import];
+   if (!r->request->libclc)
+      return gir_fail(r->diag, gir_clc_first_call(kernel, missing), GALLITE_ERROR_LINK,
+                      "%s is not defined; the kernel must be linked with libclc", missing->name);
+
+   const struct gir_clc_options options = { unless_empty(r->request->libclc),
+                                            unless_empty(r->request->cache),
+                                            kernel->info[GIR_INFO_address_bits] };
+   const struct gir_shader *library = gir_clc_load(r->arena, r->diag, &options);
+   return library && gir_clc_link(kernel, library);
+}
+
 /* TGSI and IR come with their varyings already placed, so only SPIR-V is linked. */
 static bool read_stage_by_stage(struct reading *r)
 {
@@ -150,12 +177,14 @@ static bool read_stage_by_stage(struct reading *r)
       struct gir_shader *shader = read_shader(r, &r->inputs[i]);
       if (!shader)
          return false;
-      if (!shader->entry)
+      if (!shader->entry && r->request->target != &api_target_ir)
          return gir_fail(r->diag, place_of(&r->inputs[i]), GALLITE_ERROR_INVALID,
                          "the shader has no entry point");
       if (r->program.stages[shader->stage])
          return gir_fail(r->diag, place_of(&r->inputs[i]), GALLITE_ERROR_LINK,
                          "there is already a %s shader", gir_stage_names[shader->stage]);
+      if (shader->entry && shader->info[GIR_INFO_address_bits] && !link_kernel(r, shader))
+         return false;
       r->program.stages[shader->stage] = shader;
    }
    return r->inputs->kind.language != API_SPIRV || gir_link_program(&r->program);

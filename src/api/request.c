@@ -60,6 +60,8 @@ static bool apply_option(struct api_request *request, struct gallite_option opti
    case GALLITE_OPTION_INCLUDE_PATH: *GIR_PUSH(arena, request->include_paths) = option.value; break;
    case GALLITE_OPTION_CONSTANT: *GIR_PUSH(arena, request->constants) = option.value; break;
    case GALLITE_OPTION_ENTRY: request->entry = option.value; break;
+   case GALLITE_OPTION_LIBCLC: request->libclc = option.value; break;
+   case GALLITE_OPTION_CACHE: request->cache = option.value; break;
    case GALLITE_OPTION_STAGE:
       if (option.value)
          return choose_stage(request, option.value, diag);

@@ -19,7 +19,7 @@ struct api_request {
    bool preamble, binning, warnings_as_errors;
    uint32_t settings[API_MAX_SETTINGS];
    GIR_ARRAY(const char *) defines, include_paths, constants;
-   const char *entry; /* or NULL */
+   const char *entry, *libclc, *cache; /* or NULL */
 };
 
 bool api_parse_request(const struct api_arguments *arguments, struct gir_arena *arena,

@@ -1,0 +1,1 @@
+library_sources += files('cache.c', 'generic.c', 'library.c', 'link.c')

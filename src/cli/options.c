@@ -7,7 +7,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { KEY_NO_PREAMBLE = 0x100, KEY_BINNING, KEY_ENTRY, KEY_CONSTANT, MAX_JOBS = 256 };
+enum {
+   KEY_NO_PREAMBLE = 0x100,
+   KEY_BINNING,
+   KEY_ENTRY,
+   KEY_CONSTANT,
+   KEY_LIBCLC,
+   KEY_CACHE,
+   MAX_JOBS = 256
+};
 
 static const struct {
    struct argp_option option;
@@ -29,6 +37,12 @@ static const struct {
      CLI_COMPILES },
    { { "constant", KEY_CONSTANT, "ID=VALUE",
        .doc = "Set a specialisation constant, by its id or name" },
+     CLI_COMPILES },
+   { { "libclc", KEY_LIBCLC, "FOLDER", OPTION_ARG_OPTIONAL,
+       .doc = "Link a kernel with libclc, from /usr/lib/clc unless given" },
+     CLI_COMPILES },
+   { { "cache", KEY_CACHE, "FOLDER",
+       .doc = "Keep libclc ready here, and not in $XDG_CACHE_HOME/gallite. Nowhere, if empty" },
      CLI_COMPILES },
    { { "no-preamble", KEY_NO_PREAMBLE, .doc = "Leave arithmetic on uniforms in the shader" },
      CLI_COMPILES },
@@ -99,6 +113,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    case 'm': add_option(options, GALLITE_OPTION_SETTING, arg); return 0;
    case KEY_ENTRY: add_option(options, GALLITE_OPTION_ENTRY, arg); return 0;
    case KEY_CONSTANT: add_option(options, GALLITE_OPTION_CONSTANT, arg); return 0;
+   case KEY_LIBCLC: add_option(options, GALLITE_OPTION_LIBCLC, arg ? arg : ""); return 0;
+   case KEY_CACHE: add_option(options, GALLITE_OPTION_CACHE, arg); return 0;
    case KEY_NO_PREAMBLE: add_option(options, GALLITE_OPTION_NO_PREAMBLE, NULL); return 0;
    case KEY_BINNING: add_option(options, GALLITE_OPTION_BINNING, NULL); return 0;
    case 'o': options->output = arg; return 0;
@@ -135,6 +151,18 @@ static char *list_targets(int key, const char *text, void *input)
    return help;
 }
 
+/* By the XDG rules. NULL if there is no home. */
+static char *usual_cache(void)
+{
+   const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+   bool is_set = cache && *cache == '/';
+   char *path = NULL;
+   if ((is_set || home) &&
+       asprintf(&path, is_set ? "%s/gallite" : "%s/.cache/gallite", is_set ? cache : home) < 0)
+      cli_out_of_memory();
+   return path;
+}
+
 struct inputs {
    struct cli_options options;
    void *own;
@@ -160,10 +188,13 @@ struct cli_options cli_parse(struct argp command, void *input, unsigned groups, 
          chosen[count++] = shared[i].option;
    }
 
-   /* An argument gives at most one option. */
+   /* An argument gives at most one option, and the command's name leaves room for the default. */
    struct inputs inputs = { .own = input };
    inputs.options.compile_options = cli_need(calloc(argc, sizeof(struct gallite_option)));
    inputs.options.output = "-";
+   inputs.options.usual_cache = groups & CLI_COMPILES ? usual_cache() : NULL;
+   if (inputs.options.usual_cache)
+      add_option(&inputs.options, GALLITE_OPTION_CACHE, inputs.options.usual_cache);
    inputs.options.jobs = GIR_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 
    struct argp common = { chosen, parse, .help_filter = list_targets };
@@ -178,6 +209,7 @@ struct cli_options cli_parse(struct argp command, void *input, unsigned groups, 
 void cli_options_finish(struct cli_options *options)
 {
    free(options->compile_options);
+   free(options->usual_cache);
 }
 
 enum cli_status cli_misuse(const char *command, const char *format, ...)

@@ -23,6 +23,7 @@ struct cli_options {
    const char *kind;   /* of every source; or NULL */
    const char *output; /* "-" is standard output */
    unsigned jobs;
+   char *usual_cache; /* or NULL */
    struct gallite_option *compile_options;
    size_t num_compile_options;
 };

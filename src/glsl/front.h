@@ -42,7 +42,9 @@ struct glsl_module {
 const char *glsl_clean_text(struct gir_arena *arena, struct gir_diag *diag,
                             const struct gir_glsl_source *source);
 
-/* These return false after reporting an error. */
+/* These return false after reporting an error. The first sorts a source's shaders by stage. */
+bool glsl_add_source(const struct glsl_front *front, const struct gir_glsl_source *source,
+                     struct glsl_stage stages[GIR_STAGE_COUNT], struct gir_program *program);
 bool glsl_expand(const struct glsl_front *front, struct glsl_stage *stage);
 bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage,
                   struct glsl_module *module);

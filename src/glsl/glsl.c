@@ -57,8 +57,8 @@ static bool add_shader_test(const struct glsl_front *front, const struct gir_gls
                    gir_stage_titles[GIR_STAGE_FRAGMENT]);
 }
 
-static bool add_source(const struct glsl_front *front, const struct gir_glsl_source *source,
-                       struct glsl_stage *stages, struct gir_program *program)
+bool glsl_add_source(const struct glsl_front *front, const struct gir_glsl_source *source,
+                     struct glsl_stage stages[GIR_STAGE_COUNT], struct gir_program *program)
 {
    if (source->is_shader_test)
       return add_shader_test(front, source, stages, program);
@@ -98,7 +98,7 @@ bool gir_read_glsl(struct gir_arena *arena, struct gir_diag *diag,
    *program = (struct gir_program){ 0 };
 
    for (size_t i = 0; i < num_sources; i++) {
-      if (!add_source(&front, &sources[i], stages, program))
+      if (!glsl_add_source(&front, &sources[i], stages, program))
          return false;
    }
    const struct gir_shader *previous = NULL;

@@ -59,7 +59,8 @@ enum gir_depth_layout {
    F(advanced_blend_modes,    UINT32_MAX) /* a mask */ \
    F(workgroup_width,         UINT16_MAX) \
    F(workgroup_height,        UINT16_MAX) \
-   F(workgroup_depth,         UINT16_MAX)
+   F(workgroup_depth,         UINT16_MAX) \
+   F(address_bits,            64) /* of a kernel's pointers */
 /* clang-format on */
 
 enum gir_info {

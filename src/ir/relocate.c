@@ -59,3 +59,38 @@ void gir_follow_locations(const struct gir_shader *shader, const uint32_t *befor
       }
    }
 }
+
+static void update_derefs(const struct gir_shader *shader, const struct gir_impl *impl,
+                          const uint32_t *new_index)
+{
+   gir_for_each_def (def, impl) {
+      const struct gir_instr *instr = gir_instr(impl, def);
+      if (instr->type != GIR_INSTR_DEREF || instr->op == GIR_DEREF_CAST)
+         continue;
+
+      uint32_t *words = gir_words(impl, instr);
+      if (instr->op == GIR_DEREF_VAR) {
+         words[GIR_DEREF_WORD_INDEX] = new_index[words[GIR_DEREF_WORD_INDEX]];
+         words[GIR_DEREF_WORD_MODE] = shader->variables.items[words[GIR_DEREF_WORD_INDEX]].mode;
+      } else {
+         const struct gir_instr *parent = gir_instr(impl, gir_srcs(impl, instr)[0].def);
+         words[GIR_DEREF_WORD_MODE] = gir_words(impl, parent)[GIR_DEREF_WORD_MODE];
+      }
+   }
+}
+
+void gir_keep_variables(struct gir_shader *shader, const bool *kept)
+{
+   uint32_t *new_index = GIR_NEW_UNSET(shader->arena, uint32_t, shader->variables.count), count = 0;
+   for (uint32_t i = 0; i < shader->variables.count; i++) {
+      new_index[i] = count;
+      if (kept[i])
+         shader->variables.items[count++] = shader->variables.items[i];
+   }
+   shader->variables.count = count;
+
+   for (uint32_t i = 0; i < shader->functions.count; i++) {
+      if (shader->functions.items[i]->impl)
+         update_derefs(shader, shader->functions.items[i]->impl, new_index);
+   }
+}

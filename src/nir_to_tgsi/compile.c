@@ -14,8 +14,9 @@ static bool optimize(struct gir_shader *shader, const struct ntt_options *option
    if (options->only_floats)
       return gir_optimize(shader) && gir_opt_flatten(shader, MAX_FLATTENED_COST) &&
              gir_lower_ints_to_floats(shader) && gir_lower_bools_to_floats(shader);
-   return gir_inline_functions(shader) && gir_vars_to_ssa(shader) && gir_arrays_to_regs(shader) &&
-          gir_lower_variables(shader) && gir_opt_flatten(shader, MAX_FLATTENED_COST);
+   return gir_inline_functions(shader) && gir_lower_addresses(shader) && gir_vars_to_ssa(shader) &&
+          gir_arrays_to_regs(shader) && gir_lower_variables(shader) &&
+          gir_opt_flatten(shader, MAX_FLATTENED_COST);
 }
 
 static uint64_t rank_of(const struct tgsi_declaration *decl)

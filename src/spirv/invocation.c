@@ -225,6 +225,14 @@ bool spirv_read_invocation(struct spirv_reader *r)
 {
    switch (r->op) {
    case SpvOpControlBarrier: read_control_barrier(r); return true;
+   case SpvOpGroupAsyncCopy: spirv_read_async_copy(r); return true;
+   case SpvOpGroupWaitEvents:
+      /* Each invocation has made its share of a copy at once. */
+      gir_build_intrinsic(r->b, GIR_INTRINSIC_memory_barrier, 0, 0, NULL,
+                          &(struct gir_indices){ .memory = GIR_MEMORY_SSBO | GIR_MEMORY_SHARED |
+                                                           GIR_MEMORY_WORKGROUP });
+      emit_alone(r->b, GIR_INTRINSIC_control_barrier);
+      return true;
    case SpvOpMemoryBarrier: emit_memory_barrier(r, 1); return true;
    case SpvOpEmitVertex:
    case SpvOpEmitStreamVertex: read_emit(r, GIR_INTRINSIC_emit_vertex); return true;

@@ -27,6 +27,8 @@ library_sources += files(
   'memory.c',
   'module.c',
   'notes.c',
+  'opencl_calls.c',
+  'opencl_std.c',
   'placement.c',
   'pointer.c',
   'reader.c',

@@ -51,6 +51,7 @@ static void read_memory_model(struct spirv_reader *r)
    case SpvAddressingModelPhysical64: r->address_bits = 64; break;
    default: spirv_unsupported(r, "addressing model %u", spirv_word(r, 1));
    }
+   r->shader->info[GIR_INFO_address_bits] = r->address_bits;
    if (spirv_is_kernel(r) && r->options->only_floats)
       spirv_unsupported(r, "without integers, a kernel");
 }

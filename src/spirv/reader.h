@@ -261,8 +261,8 @@ void spirv_read_extended(struct spirv_reader *r);
 bool spirv_read_glsl_arithmetic(struct spirv_reader *r, uint32_t number);
 bool spirv_read_glsl_bits(struct spirv_reader *r, uint32_t number);
 bool spirv_read_opencl_arithmetic(struct spirv_reader *r, uint32_t number);
-bool spirv_read_opencl_memory(struct spirv_reader *r, uint32_t number);
 bool spirv_call_libclc(struct spirv_reader *r, uint32_t number);
+void spirv_read_async_copy(struct spirv_reader *r);
 
 /* ---- Each of these reads the current instruction, or returns false if it is not its kind ---- */
 

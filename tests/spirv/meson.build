@@ -15,3 +15,7 @@ modules += custom_target(build_by_default: true, input: modules[0], output: 'flo
 test('spirv', executable('modules', 'modules.c', dependencies: [internal, cmocka]),
   depends: modules, env: test_env, suite: 'spirv', timeout: 120,
   workdir: meson.current_build_dir())
+
+if glslang.found()
+  extract = executable('extract', 'extract.c', dependencies: internal)
+endif

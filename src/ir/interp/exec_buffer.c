@@ -85,12 +85,10 @@ static void store_lanes(const struct gir_step *a, struct place to, const struct 
    }
 }
 
-/* `first` is the source with the data, or with the word that a swap compares. */
-static void exchange(const struct gir_step *a, struct place at, unsigned first,
-                     struct gir_value *old)
+struct gir_value gir_atomic_result(const struct gir_step *a, unsigned first,
+                                   const struct gir_value *old)
 {
    uint64_t data;
-   load(a, at, old);
    struct gir_value next = { .undefined = !read_scalar(a, first, &data) };
    if (gir_has_index(a->instr->op, GIR_INDEX_atomic_op)) {
       gir_eval_alu(gir_atomic_alu_op(a->indices.atomic_op), 1,
@@ -102,6 +100,14 @@ static void exchange(const struct gir_step *a, struct place at, unsigned first,
       if (data == old->lanes[0])
          next.undefined |= !read_scalar(a, first + 1, next.lanes);
    }
+   return next;
+}
+
+static void exchange(const struct gir_step *a, struct place at, unsigned first,
+                     struct gir_value *old)
+{
+   load(a, at, old);
+   struct gir_value next = gir_atomic_result(a, first, old);
    store_lanes(a, at, &next, 0x1);
    old->undefined |= is_helper(a);
 }

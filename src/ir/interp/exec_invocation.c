@@ -42,8 +42,8 @@ static void vote(const struct gir_step *a, struct gir_value *value)
 
 static void read_other(const struct gir_step *a, struct gir_value *value)
 {
-   uint64_t other = gir_first_bit(present(a) | 1u << GIR_QUAD);
-   bool valid = (a->instr->num_srcs == 1 || read_scalar(a, 1, &other)) && other < GIR_QUAD &&
+   uint64_t other = present(a) ? gir_first_bit(present(a)) : GIR_MAX_PATCH;
+   bool valid = (a->instr->num_srcs == 1 || read_scalar(a, 1, &other)) && other < GIR_MAX_PATCH &&
                 present(a) >> other & 1;
    if (valid)
       gir_frame_read(a->interp->frame, src_of(a, 0), other, value);
@@ -53,7 +53,7 @@ static void read_other(const struct gir_step *a, struct gir_value *value)
 
 bool gir_exec_invocation(const struct gir_step *a, struct gir_value *value)
 {
-   unsigned self = a->invocation, all = gir_mask(GIR_QUAD);
+   unsigned self = a->invocation, all = gir_invocations_below(a->interp->subgroup_size);
    switch (a->instr->op) {
    case GIR_INTRINSIC_discard:
    case GIR_INTRINSIC_discard_if:
@@ -69,12 +69,16 @@ bool gir_exec_invocation(const struct gir_step *a, struct gir_value *value)
    case GIR_INTRINSIC_load_local_invocation_id:
    case GIR_INTRINSIC_load_subgroup_invocation: value->lanes[0] = self; break;
    case GIR_INTRINSIC_load_patch_vertices_in: value->lanes[0] = a->interp->run->num_vertices; break;
-   case GIR_INTRINSIC_load_subgroup_size: value->lanes[0] = GIR_QUAD; break;
+   case GIR_INTRINSIC_load_subgroup_size: value->lanes[0] = a->interp->subgroup_size; break;
    case GIR_INTRINSIC_load_subgroup_eq_mask: value->lanes[0] = 1u << self; break;
    case GIR_INTRINSIC_load_subgroup_lt_mask: value->lanes[0] = gir_mask(self); break;
-   case GIR_INTRINSIC_load_subgroup_le_mask: value->lanes[0] = gir_mask(self + 1); break;
+   case GIR_INTRINSIC_load_subgroup_le_mask:
+      value->lanes[0] = gir_invocations_below(self + 1);
+      break;
    case GIR_INTRINSIC_load_subgroup_ge_mask: value->lanes[0] = all & ~gir_mask(self); break;
-   case GIR_INTRINSIC_load_subgroup_gt_mask: value->lanes[0] = all & ~gir_mask(self + 1); break;
+   case GIR_INTRINSIC_load_subgroup_gt_mask:
+      value->lanes[0] = all & ~gir_invocations_below(self + 1);
+      break;
    case GIR_INTRINSIC_load_helper_invocation:
    case GIR_INTRINSIC_control_barrier:
    case GIR_INTRINSIC_memory_barrier: break;

@@ -85,8 +85,8 @@ static bool is_temp(struct gir_pointer pointer)
 
 static struct gir_slots supplied_slots(const struct gir_step *a, enum gir_mode mode)
 {
-   const struct gir_run *run = a->interp->run;
-   return mode == GIR_MODE_INPUT ? run->invocations[a->invocation].inputs : run->uniforms;
+   return mode == GIR_MODE_INPUT ? a->interp->invocations[a->invocation].inputs
+                                 : a->interp->run->uniforms;
 }
 
 static bool in_range(const struct gir_step *a, struct gir_pointer pointer, unsigned num_lanes)
@@ -239,8 +239,8 @@ static void store_own(const struct gir_step *a, struct gir_pointer to, unsigned 
 {
    bool is_shared = to.mode == GIR_MODE_OUTPUT && a->interp->shader.stage == GIR_STAGE_TESS_CTRL;
    struct gir_step copy = *a;
-   gir_for_each_bit (owner,
-                     is_shared ? gir_mask(a->interp->num_invocations) : 1u << a->invocation) {
+   gir_for_each_bit (owner, is_shared ? gir_invocations_below(a->interp->num_invocations)
+                                      : 1u << a->invocation) {
       copy.owner = owner;
       store(&copy, to, src_index);
    }
@@ -248,7 +248,7 @@ static void store_own(const struct gir_step *a, struct gir_pointer to, unsigned 
 
 static void exec_intrinsic(const struct gir_step *a, struct gir_value *value)
 {
-   const struct gir_invocation *self = &a->interp->run->invocations[a->invocation];
+   const struct gir_invocation *self = &a->interp->invocations[a->invocation];
    switch ((enum gir_intrinsic)a->instr->op) {
    case GIR_INTRINSIC_load_deref: load(a, read_pointer(a), value); break;
    case GIR_INTRINSIC_store_deref: store_own(a, read_pointer(a), 1); break;
@@ -286,7 +286,8 @@ static void exec_intrinsic(const struct gir_step *a, struct gir_value *value)
    case GIR_INTRINSIC_load_per_vertex_output:
    case GIR_INTRINSIC_store_per_vertex_output: access_vertex_output(a, value); break;
    default:
-      if (!gir_exec_invocation(a, value) && !gir_exec_buffer_access(a, value))
+      if (!gir_exec_invocation(a, value) && !gir_exec_buffer_access(a, value) &&
+          !gir_exec_pointer(a, value))
          gir_exec_external(a, value);
       break;
    }

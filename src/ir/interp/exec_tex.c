@@ -55,16 +55,17 @@ static struct gir_lookup_point read_point(struct reader *r)
    return point;
 }
 
-/* Reads the texture unit. An undefined one is replaced by the instruction's own. */
-static uint32_t read_unit(struct reader *r)
+/* Reads the unit of the texture, or of the sampler. An undefined one is the instruction's own. */
+static uint32_t read_unit(struct reader *r, bool of_sampler)
 {
    if (gir_tex_has(r->tex, GIR_TEX_SRC_texture_deref))
       return gir_bits_pointer(read_src(r, GIR_TEX_SRC_texture_deref).lanes[0]).unit;
 
-   uint64_t offset = read_offset(r, GIR_TEX_SRC_texture_offset, 0);
+   unsigned lane = of_sampler && r->tex->srcs[GIR_TEX_SRC_texture_offset].num_components > 1;
+   uint64_t offset = read_offset(r, GIR_TEX_SRC_texture_offset, lane);
    bool in_range = !offset || offset < r->tex->range;
    r->undefined |= !in_range;
-   return r->tex->texture + (in_range ? offset : 0);
+   return (of_sampler ? r->tex->sampler : r->tex->texture) + (in_range ? offset : 0);
 }
 
 static void take_differences(struct gir_lookup *lookup, unsigned active)
@@ -82,7 +83,7 @@ static void take_differences(struct gir_lookup *lookup, unsigned active)
 }
 
 static void look_up(struct gir_interp *interp, gir_def def, const struct gir_lookup *lookup,
-                    unsigned undefined)
+                    unsigned first, unsigned undefined)
 {
    float texels[GIR_QUAD][4] = { 0 };
    if (interp->run->texture)
@@ -98,38 +99,48 @@ static void look_up(struct gir_interp *interp, gir_def def, const struct gir_loo
          value.lanes[lane] = gir_float_bits(texels[i][lane]);
       if (gives_integers)
          gir_eval_alu(GIR_OP_f2i, 4, &(struct gir_operand){ value.lanes, 32 }, 32, value.lanes);
-      gir_frame_write(interp->frame, def, i, &value);
+      gir_frame_write(interp->frame, def, first + i, &value);
+   }
+}
+
+/* For the four invocations from `first` on. */
+static void exec_in_quad(struct gir_interp *interp, gir_def def, unsigned first)
+{
+   const struct gir_frame *frame = interp->frame;
+   struct gir_tex tex = gir_tex_unpack(frame->impl, gir_instr(frame->impl, def));
+   struct gir_lookup lookup = { tex.op, tex.dim, tex.flags, .component = tex.component };
+   uint32_t textures[GIR_QUAD], samplers[GIR_QUAD];
+   unsigned undefined = 0, active = interp->active >> first & GIR_WHOLE_QUAD;
+
+   gir_for_each_bit (i, active) {
+      struct reader reader = { frame, &tex, first + i };
+      lookup.points[i] = read_point(&reader);
+      textures[i] = read_unit(&reader, false);
+      samplers[i] = read_unit(&reader, true);
+      undefined |= (unsigned)reader.undefined << i;
+   }
+   if (interp->is_quad &&
+       (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb || tex.op == GIR_TEX_lod)) {
+      take_differences(&lookup, active);
+      if (!interp->run->ignores_neighbours && (undefined || !gir_quad_is_whole(interp)))
+         undefined = GIR_WHOLE_QUAD;
+   }
+
+   for (unsigned left = active; left; left &= ~lookup.wanted) {
+      lookup.texture = textures[gir_first_bit(left)];
+      lookup.sampler = samplers[gir_first_bit(left)];
+      lookup.wanted = 0;
+      gir_for_each_bit (i, left)
+         lookup.wanted |= (unsigned)(textures[i] == lookup.texture && samplers[i] == lookup.sampler)
+                          << i;
+      look_up(interp, def, &lookup, first, undefined);
    }
 }
 
 void gir_exec_tex(struct gir_interp *interp, gir_def def)
 {
-   const struct gir_frame *frame = interp->frame;
-   struct gir_tex tex = gir_tex_unpack(frame->impl, gir_instr(frame->impl, def));
-   struct gir_lookup lookup = { tex.op, tex.dim, tex.flags, .component = tex.component };
-   uint32_t units[GIR_QUAD];
-   unsigned undefined = 0;
-
-   gir_for_each_bit (i, interp->active) {
-      struct reader reader = { frame, &tex, i };
-      lookup.points[i] = read_point(&reader);
-      units[i] = read_unit(&reader);
-      undefined |= (unsigned)reader.undefined << i;
-   }
-   if (interp->is_quad &&
-       (tex.op == GIR_TEX_tex || tex.op == GIR_TEX_txb || tex.op == GIR_TEX_lod)) {
-      take_differences(&lookup, interp->active);
-      if (!interp->run->ignores_neighbours && (undefined || !gir_quad_is_whole(interp)))
-         undefined = GIR_WHOLE_QUAD;
-   }
-
-   for (unsigned left = interp->active; left; left &= ~lookup.wanted) {
-      lookup.texture = lookup.sampler = units[gir_first_bit(left)];
-      if (!gir_tex_has(&tex, GIR_TEX_SRC_texture_deref))
-         lookup.sampler += tex.sampler - tex.texture;
-      lookup.wanted = 0;
-      gir_for_each_bit (i, left)
-         lookup.wanted |= (unsigned)(units[i] == lookup.texture) << i;
-      look_up(interp, def, &lookup, undefined);
+   for (unsigned first = 0; first < interp->subgroup_size; first += GIR_QUAD) {
+      if (interp->active >> first & GIR_WHOLE_QUAD)
+         exec_in_quad(interp, def, first);
    }
 }

@@ -17,14 +17,14 @@ struct gir_value {
 /* A def in every invocation. */
 struct gir_def_state {
    uint64_t *lanes; /* one invocation after another */
-   uint16_t undefined[GIR_QUAD];
+   uint16_t *undefined;
 };
 
 struct gir_frame {
    const struct gir_impl *impl;
    struct gir_blocks blocks;
    struct gir_def_state *defs;
-   uint8_t *waiting;               /* by block: the invocations that enter it next */
+   uint32_t *waiting;              /* by block: the invocations that enter it next */
    uint32_t first_temp, num_temps; /* the slots of its variables and registers */
 
    /* The call under way. */
@@ -45,24 +45,32 @@ struct gir_pointer {
 struct gir_interp {
    struct gir_shader shader;
    struct gir_frame *frames; /* by function */
+   unsigned subgroup_size;   /* the most invocations of a run */
    uint32_t num_slots[GIR_MODE_COUNT], num_preamble_slots;
-   struct gir_result_slot *outputs[GIR_QUAD], *preamble;
+   struct gir_result_slot *outputs[GIR_MAX_PATCH], *preamble;
    uint32_t num_temps, num_shader_temps; /* the shader's come first */
    unsigned temp_width;                  /* lanes of a temporary's slot */
-   uint64_t *temps[GIR_QUAD];
-   uint16_t *temps_defined[GIR_QUAD];
+   uint64_t *temps[GIR_MAX_PATCH];
+   uint16_t *temps_defined[GIR_MAX_PATCH];
    struct gir_value *phi_values; /* for as many phis as any block has */
 
    /* The run under way. Masks have a bit for each invocation. */
    struct gir_run *run;
+   struct gir_invocation *invocations;
    const struct gir_result_slot *preamble_results;
    struct gir_frame *frame;
    unsigned active, discarded, undefined_flow;
    unsigned killed; /* those of `discarded` that were not just demoted, and so have no vote */
-   uint32_t edges[GIR_QUAD]; /* by which each invocation left its last block */
+   uint32_t edges[GIR_MAX_PATCH]; /* by which each invocation left its last block */
    unsigned num_invocations;
    bool is_quad;
 };
+
+/* A mask of the first invocations. */
+static inline unsigned gir_invocations_below(unsigned count)
+{
+   return (uint32_t)((1ull << count) - 1);
+}
 
 static inline uint64_t gir_pointer_bits(struct gir_pointer pointer)
 {

@@ -84,9 +84,10 @@ static bool prepare_instr(struct layout *layout, struct gir_frame *frame, gir_de
    const struct gir_instr *instr = gir_instr(frame->impl, def);
 
    struct gir_value value = first_value(layout, frame, def);
-   frame->defs[def].lanes =
-      GIR_NEW_UNSET(shader->arena, uint64_t, (size_t)GIR_QUAD * instr->num_components);
-   for (unsigned invocation = 0; invocation < GIR_QUAD; invocation++)
+   size_t most = layout->interp->subgroup_size;
+   frame->defs[def].lanes = GIR_NEW_UNSET(shader->arena, uint64_t, most * instr->num_components);
+   frame->defs[def].undefined = GIR_NEW_UNSET(shader->arena, uint16_t, most);
+   for (unsigned invocation = 0; invocation < most; invocation++)
       gir_frame_write(frame, def, invocation, &value);
 
    if (instr->type == GIR_INSTR_CF) {
@@ -112,7 +113,7 @@ static bool prepare_frame(struct layout *layout, struct gir_frame *frame,
    struct gir_arena *arena = layout->interp->shader.arena;
    frame->impl = impl;
    frame->blocks = gir_find_blocks(arena, impl);
-   frame->waiting = GIR_NEW(arena, uint8_t, frame->blocks.count);
+   frame->waiting = GIR_NEW(arena, uint32_t, frame->blocks.count);
    frame->defs = GIR_NEW(arena, struct gir_def_state, impl->instrs.count);
    frame->first_temp = layout->num_temps;
    for (gir_def def = 0; def < impl->instrs.count; def++) {
@@ -151,7 +152,7 @@ static void allocate_memory(struct gir_interp *interp, uint32_t max_phis)
    struct gir_arena *arena = interp->shader.arena;
    interp->phi_values = GIR_NEW_UNSET(arena, struct gir_value, max_phis);
    interp->preamble = GIR_NEW(arena, struct gir_result_slot, interp->num_preamble_slots);
-   for (unsigned i = 0; i < GIR_QUAD; i++) {
+   for (unsigned i = 0; i < interp->subgroup_size; i++) {
       interp->outputs[i] =
          GIR_NEW(arena, struct gir_result_slot, interp->num_slots[GIR_MODE_OUTPUT]);
       interp->temps[i] = GIR_NEW(arena, uint64_t, (size_t)interp->num_temps * interp->temp_width);
@@ -165,6 +166,11 @@ static bool prepare(struct gir_interp *interp)
    if (!shader->entry || !shader->entry->impl)
       return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_LINK,
                       "there is no entry point to run");
+
+   interp->subgroup_size = GIR_QUAD;
+   while (shader->stage == GIR_STAGE_TESS_CTRL &&
+          interp->subgroup_size < GIR_MIN(shader->info[GIR_INFO_tcs_vertices_out], GIR_MAX_PATCH))
+      interp->subgroup_size *= 2;
 
    struct layout layout = { interp };
    lay_out_variables(&layout);

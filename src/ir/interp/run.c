@@ -3,6 +3,8 @@
  * and the host's stack does not grow with nesting or calls. */
 #include "ir/interp/machine.h"
 
+#include <assert.h>
+
 /* A loop may count on `discard` to end it, so helpers alone get only so many more iterations. */
 enum { MAX_HELPER_ITERATIONS = 1024 };
 
@@ -13,7 +15,7 @@ struct walk {
    uint32_t helper_iterations;
 };
 
-static uint8_t *waiting_at(const struct gir_frame *frame, gir_def marker)
+static uint32_t *waiting_at(const struct gir_frame *frame, gir_def marker)
 {
    return &frame->waiting[gir_block_of(&frame->blocks, marker) - frame->blocks.items];
 }
@@ -34,7 +36,7 @@ static void enter_function(struct walk *walk, uint32_t function)
    frame->caller = interp->frame;
    frame->call = walk->next;
    frame->entered = interp->active;
-   memset(frame->waiting, 0, frame->blocks.count);
+   memset(frame->waiting, 0, frame->blocks.count * sizeof(*frame->waiting));
    forget_temps(interp, frame->first_temp, frame->num_temps);
 
    interp->frame = frame;
@@ -100,7 +102,7 @@ static void branch(struct gir_interp *interp, gir_def marker)
 
 static bool repeats(struct walk *walk, gir_def loop)
 {
-   uint8_t *waiting = waiting_at(walk->interp->frame, loop);
+   uint32_t *waiting = waiting_at(walk->interp->frame, loop);
    if (*waiting && !(*waiting & ~walk->interp->discarded) &&
        ++walk->helper_iterations > MAX_HELPER_ITERATIONS)
       *waiting = 0;
@@ -152,6 +154,7 @@ static enum gir_run_status run_function(struct gir_interp *interp, struct gir_ru
 {
    uint64_t max_steps = run->max_steps ? run->max_steps : GIR_DEFAULT_MAX_STEPS;
    interp->run = run;
+   interp->invocations = run->patch ? run->patch : run->invocations;
    interp->frame = NULL;
    interp->active = invocations;
    interp->discarded = interp->killed = interp->undefined_flow = 0;
@@ -191,17 +194,20 @@ enum gir_run_status gir_interp_run(struct gir_interp *interp, struct gir_run *ru
 
    interp->is_quad = interp->shader.stage == GIR_STAGE_FRAGMENT;
    unsigned count = interp->is_quad ? GIR_QUAD : GIR_MAX(run->num_invocations, 1);
+   assert(count <= (run->patch ? interp->subgroup_size : GIR_QUAD));
    interp->num_invocations = count;
    for (unsigned i = 0; i < count; i++)
       memset(interp->outputs[i], 0, interp->num_slots[GIR_MODE_OUTPUT] * sizeof(**interp->outputs));
 
    enum gir_run_status status =
-      interp->preamble_results ? run_function(interp, run, interp->shader.entry, gir_mask(count))
-                               : GIR_RUN_OUT_OF_STEPS;
+      interp->preamble_results
+         ? run_function(interp, run, interp->shader.entry, gir_invocations_below(count))
+         : GIR_RUN_OUT_OF_STEPS;
+   struct gir_invocation *invocations = run->patch ? run->patch : run->invocations;
    for (unsigned i = 0; i < count; i++) {
-      run->invocations[i].outputs = interp->outputs[i];
-      run->invocations[i].discarded = interp->discarded >> i & 1;
-      run->invocations[i].undefined_flow = interp->undefined_flow >> i & 1;
+      invocations[i].outputs = interp->outputs[i];
+      invocations[i].discarded = interp->discarded >> i & 1;
+      invocations[i].undefined_flow = interp->undefined_flow >> i & 1;
    }
    return status;
 }

@@ -48,8 +48,13 @@ static inline bool is_helper(const struct gir_step *a)
    return a->interp->discarded >> a->invocation & 1;
 }
 
+/* What an atomic stores. `first` is the source with its data, or with what a swap compares. */
+struct gir_value gir_atomic_result(const struct gir_step *a, unsigned first,
+                                   const struct gir_value *old);
+
 /* Each returns false if the intrinsic is not one of its file's. `value` starts as defined zeros. */
 bool gir_exec_buffer_access(const struct gir_step *a, struct gir_value *value);
+bool gir_exec_pointer(const struct gir_step *a, struct gir_value *value);
 bool gir_exec_invocation(const struct gir_step *a, struct gir_value *value);
 
 /* Any other: see struct gir_request. */

@@ -327,6 +327,8 @@ static void choose_waiting(struct lowering *l)
    const struct gir_impl *impl = l->rw->old;
    gir_for_each_def (def, impl) {
       const struct gir_instr *instr = gir_instr(impl, def);
+      if (gir_is_intrinsic(instr, GIR_INTRINSIC_deref_address) && l->rw->live[def])
+         l->waiting[l->paths[gir_srcs(impl, instr)->def].variable] = true;
       if (instr->type != GIR_INSTR_DEREF || instr->op != GIR_DEREF_ARRAY || !l->rw->live[def] ||
           gir_is_const(impl, gir_srcs(impl, instr)[1]))
          continue;
@@ -392,6 +394,9 @@ static bool outputs_are_final(const struct gir_impl *impl)
 
 bool gir_lower_variables(struct gir_shader *shader)
 {
+   if (!gir_lower_addresses(shader))
+      return false;
+
    const struct gir_impl *impl = shader->entry->impl;
    return (!gir_impl_has(impl, GIR_INSTR_DEREF) &&
            (gir_outputs_are_pinned(shader) || outputs_are_final(impl))) ||

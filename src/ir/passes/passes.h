@@ -28,6 +28,11 @@ static inline bool gir_outputs_are_pinned(const struct gir_shader *shader)
           shader->entry->impl->contains & GIR_CONTAINS_PINNED_OUTPUTS;
 }
 
+/* Turns a kernel's pointers into accesses to buffers, shared memory and variables. Each must lead
+ * to one of them that is known here. It calls gir_vars_to_ssa(), and gir_lower_variables() calls
+ * it. */
+bool gir_lower_addresses(struct gir_shader *shader);
+
 /* Replaces each access to an output through a deref by an intrinsic in the same place. */
 bool gir_lower_outputs_in_place(struct gir_shader *shader);
 
