@@ -37,6 +37,11 @@ struct a2xx_backend {
    uint32_t clear_depth, clear_mask;
 };
 
+static inline bool a2xx_is_clearing(const struct a2xx_gpu *gpu)
+{
+   return !gpu->is_a20x && gpu->registers[A2XX_A220_RB_LRZ_VSC_CONTROL] == A2XX_A22X_CLEARING;
+}
+
 /* Checks that the surfaces hold every pixel in `bounds`. */
 bool a2xx_prepare_backend(struct a2xx_gpu *gpu, struct raster_rect bounds, struct a2xx_backend *b);
 

@@ -202,7 +202,8 @@ static void prepare_tests(struct a2xx_gpu *gpu, struct raster_rect bounds, struc
 static void prepare_a22x_clear(struct a2xx_gpu *gpu, struct raster_rect bounds,
                                struct a2xx_backend *b)
 {
-   uint32_t control = a2xx_register(gpu, A2XX_RB_COPY_CONTROL);
+   /* Mesa sets each of the first two only if it clears that surface. */
+   uint32_t control = gpu->registers[A2XX_RB_COPY_CONTROL];
    b->shortcut = A2XX_CLEARS;
    b->clear_colour = texel_unpack_rgba8(gpu->registers[A2XX_CLEAR_COLOR]);
    if (!a2xx_get(control, A2XX_COPY_CLEARS_DEPTH))
@@ -233,7 +234,7 @@ bool a2xx_prepare_backend(struct a2xx_gpu *gpu, struct raster_rect bounds, struc
       return a2xx_gpu_runs(gpu);
    }
    a2xx_known(gpu, mode == A2XX_RB_COLOR_AND_DEPTH, "this RB_MODECONTROL");
-   if (!gpu->is_a20x && gpu->registers[A2XX_A220_RB_LRZ_VSC_CONTROL] == A2XX_A22X_CLEARING)
+   if (a2xx_is_clearing(gpu))
       prepare_a22x_clear(gpu, bounds, b);
    else
       prepare_tests(gpu, bounds, b);
