@@ -109,6 +109,28 @@ static void enlarge_target(struct selftest_scene *scene, struct gir_arena *arena
    vary_tests(scene, arena, number);
 }
 
+/* The picture's middle is a corner of bins on any a20x, and the cells reach one pixel over it. */
+static void overlap_bins(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   (void)arena;
+   scene->margin = 256 - SELFTEST_SIZE / 2;
+   scene->shift = number % 2 ? 1 : -1;
+}
+
+/* Half the cells are culled, and show the colour. The tests in the others show the rest. */
+static void reveal_clear(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   test_depth(scene, arena, number);
+   scene->rasterizer.cull = GALLITE_FACE_BACK;
+   if (number / 2 % 2) {
+      scene->format = GALLITE_FORMAT_R8G8B8A8_UNORM;
+      scene->depth_format = GALLITE_FORMAT_Z16_UNORM;
+   } else {
+      scene->depth_stencil.front =
+         (struct gallite_stencil_face){ true, GALLITE_COMPARE_EQUAL, .compare_mask = UINT8_MAX };
+   }
+}
+
 /* Textures */
 
 static void show(struct selftest_scene *scene, struct gir_arena *arena,
@@ -185,6 +207,17 @@ static void vary_wrapping(struct selftest_scene *scene, struct gir_arena *arena,
    scene->textures[SELFTEST_UNIT_PLAIN].sampler.wrap[1] = modes[number / 3 % 3];
 }
 
+/* The texture is so small that the border has a large share in the outer pixels. */
+static void show_border(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   struct selftest_texture texture = texture_of(GALLITE_TEXTURE_2D, 2, 2, false);
+   texture.sampler.wrap[number % 2] = GALLITE_WRAP_CLAMP;
+   texture.sampler.wrap[1 - number % 2] = GALLITE_WRAP_CLAMP_TO_BORDER;
+   for (unsigned i = 0; i < 4; i++)
+      texture.sampler.border[i] = number / 2 % 2;
+   show(scene, arena, texture, 0);
+}
+
 static struct selftest_texture at_level(struct selftest_texture texture, unsigned level)
 {
    texture.sampler.min_lod = texture.sampler.max_lod = GIR_MIN(level, texture.info.last_level);
@@ -241,6 +274,12 @@ static const struct selftest_family families[] = {
    { "tiles", .num_scenes = 12, SELFTEST_BUILT_INS, .vary = enlarge_target },
    { "texture-formats", .num_scenes = 10, .vary = show_format },
 
+   { "clears", "a2xx", "Does a clear leave the colour, depth and stencil that it is given?", 4,
+     .vary = reveal_clear },
+   { "bin-edges", "a2xx", "Is a triangle drawn in a bin that it reaches by one pixel?", 2,
+     .vary = overlap_bins },
+   { "borders", "a2xx", "Are the black and the white border blended in as GL defines?", 4,
+     .vary = show_border },
    { "lines-and-points", NULL, "Do lines and points cover the pixels that GL defines?", 2,
      .vary = outline },
    { "depth-textures", NULL, "Can a depth buffer be sampled?", 2, .vary = show_depth },
