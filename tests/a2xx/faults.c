@@ -112,8 +112,7 @@ FIXTURE_TEST(programs_must_fit_their_share_of_the_store)
 {
    for (unsigned reloads = 0; reloads < 2; reloads++) {
       struct frame frame = new_frame(f, 200);
-      SET_GLOBAL(&frame, 0x0d02, 0x1ff);
-      PACKET(&frame, 0x4a, 0x800001ff);
+      split_store(&frame, 0x1ff);
       load_program(&frame, A2XX_STAGE_VERTEX, PASS_VERTEX);
       if (reloads)
          load_program(&frame, A2XX_STAGE_PIXEL, SHOW("r0"));
@@ -134,21 +133,49 @@ FIXTURE_TEST(calls_go_one_level_deep)
                 "commands at 0x01100000:word 1: error: a called buffer cannot call another");
 }
 
-/* Each packet around the draw in turn becomes a NOP. */
+/* The packet that is `index` packets after the one at word `start` becomes a NOP. */
+static void drop_packet(struct frame *frame, uint32_t start, unsigned index)
+{
+   uint32_t *header = words_of(frame, COMMANDS) + start;
+   for (unsigned i = 0; i < index; i++)
+      header += (*header >> 16 & 0x3fff) + 2;
+   *header = (*header & 0x3fff0000) | 0xc0001000;
+}
+
 FIXTURE_TEST(no_precaution_may_be_left_out)
 {
    for (unsigned gpu_id = 200; gpu_id <= 220; gpu_id += 20) {
       unsigned packets = gpu_id == 200 ? 17 : 16, the_draw = packets - 14;
       for (unsigned dropped = 0; dropped < packets; dropped += dropped + 1 == the_draw ? 2 : 1) {
          struct frame frame = new_frame(f, gpu_id);
-         uint32_t *header = words_of(&frame, COMMANDS) + frame.lengths[COMMANDS];
+         uint32_t start = frame.lengths[COMMANDS];
          draw(&frame, 4, 3);
-         for (unsigned i = 0; i < dropped; i++)
-            header += (*header >> 16 & 0x3fff) + 2;
-         *header = (*header & 0x3fff0000) | 0xc0001000;
+         drop_packet(&frame, start, dropped);
          assert_fault(&frame, "a board is only known to work with");
       }
    }
+}
+
+FIXTURE_TEST(nor_may_the_start_of_a_batch_be_shortened)
+{
+   static const char *const missed[] = {
+      "RBBM_PM_OVERRIDE1",    "RBBM_PM_OVERRIDE2", "RB_BC_CONTROL",    "PA_SC_VIZ_QUERY",
+      "VGT_OUT_DEALLOC_CNTL", "the shader units",  "INVALIDATE_STATE",
+   };
+   for (unsigned i = 0; i < GIR_COUNT_OF(missed); i++) {
+      struct frame frame = new_frame(f, 200);
+      draw(&frame, 4, 3);
+      drop_packet(&frame, 0, i);
+      assert_fault(&frame, missed[i]);
+   }
+}
+
+FIXTURE_TEST(an_a220_must_be_idle_for_a_copy)
+{
+   struct frame frame = new_frame(f, 220);
+   SET(&frame, 0x2208, 6);
+   draw_rectangle(&frame);
+   assert_fault(&frame, "a WAIT_FOR_IDLE before each copy");
 }
 
 FIXTURE_TEST(bins_must_not_cull_what_shows)
@@ -233,6 +260,8 @@ int main(void)
       WITH_FIXTURE(programs_must_fit_their_share_of_the_store),
       WITH_FIXTURE(calls_go_one_level_deep),
       WITH_FIXTURE(no_precaution_may_be_left_out),
+      WITH_FIXTURE(nor_may_the_start_of_a_batch_be_shortened),
+      WITH_FIXTURE(an_a220_must_be_idle_for_a_copy),
       WITH_FIXTURE(bins_must_not_cull_what_shows),
       WITH_FIXTURE(damaged_streams_run_or_fault),
    };

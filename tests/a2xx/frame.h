@@ -83,12 +83,36 @@ static inline void use_vertices(struct frame *frame, uint32_t at)
    PACKET(frame, 0x2d, 0x10078, ADDRESS(DATA) + at + 3, 0x400);
 }
 
+static inline bool is_a20x(const struct frame *frame)
+{
+   return frame->submission.gpu_id != 220;
+}
+
+static inline void tune(struct frame *frame)
+{
+   SET_GLOBAL(frame, 0x039c, 0xffffffff);
+   SET_GLOBAL(frame, 0x039d, 0xfff);
+   if (is_a20x(frame)) {
+      SET_GLOBAL(frame, 0x0f01, 0x1c004046);
+      SET(frame, 0x2293, 0x20);
+      SET(frame, 0x2317, 2);
+   }
+}
+
+static inline void split_store(struct frame *frame, uint32_t pixel_base)
+{
+   PACKET(frame, 0x52, 0x5d0, 0, 0x5f601000, 1);
+   PACKET(frame, 0x3b, 0x300);
+   SET_GLOBAL(frame, 0x0d02, pixel_base);
+   PACKET(frame, 0x4a, 0x80000000 | pixel_base);
+}
+
 /* The whole target is one tile, with depth and stencil at 0x8000, and nothing is tested. */
 static inline void start_batch(struct frame *frame)
 {
+   tune(frame);
+   split_store(frame, 0x180);
    SET_GLOBAL(frame, 0x0e1e, 2);
-   SET_GLOBAL(frame, 0x0d02, 0x180);
-   PACKET(frame, 0x4a, 0x80000180);
    SET(frame, 0x2307, 0x00100020, 0x000e0120);
    SET(frame, 0x2100, 0xffffffff, 0, 0);
    SET(frame, 0x2180, 0x10030303, 0x106, 0xffffffff, 0, 0);
@@ -128,11 +152,6 @@ static inline void free_frame(struct frame *frame)
 {
    for (unsigned i = 0; i < BUFFER_COUNT; i++)
       free(frame->regions[i].data);
-}
-
-static inline bool is_a20x(const struct frame *frame)
-{
-   return frame->submission.gpu_id != 220;
 }
 
 static inline void before_draw(struct frame *frame)
@@ -185,6 +204,8 @@ static inline void resolve(struct frame *frame, uint32_t base, uint32_t x, uint3
    SET(frame, 0x2080, 0);
    SET(frame, 0x2208, 6);
    SET(frame, 0x2318, 0, ADDRESS(TARGET), SIZE / 32, 0x3c058, y << 13 | x);
+   if (!is_a20x(frame))
+      PACKET(frame, 0x26, 0);
    draw_rectangle(frame);
    SET(frame, 0x2208, 4);
 }

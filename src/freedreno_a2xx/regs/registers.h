@@ -117,6 +117,8 @@ enum a2xx_rb_mode {
    A2XX_RB_COPY = 6, /* a rectangle copies the colour surface out of GMEM */
 };
 
+enum { A2XX_GROUPER_BUSY = 0x1000, A2XX_SHADER_UNITS_BUSY = 0x5f601000 }; /* in RBBM_STATUS */
+
 enum { A2XX_A22X_CLEARING = 0x84 }; /* in A220_RB_LRZ_VSC_CONTROL */
 enum { A2XX_EXPORTS_POSITION = 0, A2XX_EXPORTS_POINT_SIZE = 2, A2XX_EXPORTS_COLOR = 2 };
 enum a2xx_polygon_mode { A2XX_POLYGON_POINTS, A2XX_POLYGON_LINES, A2XX_POLYGON_FILLED };

@@ -39,12 +39,11 @@ void fd_emit_flushes(struct fd_stream *stream)
 static void emit_guarded_draw(struct fd_stream *stream, const struct fd_batch *batch,
                               const struct fd_elements *elements, uint32_t max_index)
 {
-   enum { GROUPER_BUSY = 1 << 12 };
    const struct fd_device *device = batch->device;
    FD_SET(stream, VGT_INDX_OFFSET, 0);
    FD_SET(stream, TC_CNTL_STATUS, FD_FIELD(TC_INVALIDATE, 1));
    if (device->is_a20x) {
-      FD_PACKET(stream, WAIT_REG_EQ, A2XX_RBBM_STATUS, 0, GROUPER_BUSY, 1);
+      FD_PACKET(stream, WAIT_REG_EQ, A2XX_RBBM_STATUS, 0, A2XX_GROUPER_BUSY, 1);
       fd_emit_draw_packet(
          stream, device,
          &(struct fd_elements){ A2XX_PRIMITIVE_TRIANGLES, 3, batch->zeros, 2, true });

@@ -149,8 +149,8 @@ void fd_emit_floats(struct fd_stream *stream, uint32_t entry, const void *vector
 
 void fd_emit_store_split(struct fd_stream *stream, uint32_t pixel_base)
 {
-   enum { SHADER_UNITS_BUSY = 0x5f601000, STORE_OF_512 = 4 };
-   FD_PACKET(stream, WAIT_REG_EQ, A2XX_RBBM_STATUS, 0, SHADER_UNITS_BUSY, 1);
+   enum { STORE_OF_512 = 4 };
+   FD_PACKET(stream, WAIT_REG_EQ, A2XX_RBBM_STATUS, 0, A2XX_SHADER_UNITS_BUSY, 1);
    FD_SET(stream, SQ_INST_STORE_MANAGMENT, FD_FIELD(STORE_PIXEL_BASE, pixel_base));
    FD_PACKET(stream, INVALIDATE_STATE, A2XX_INVALIDATE_PROGRAMS);
    FD_PACKET(stream, SET_SHADER_BASES,

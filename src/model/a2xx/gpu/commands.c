@@ -1,6 +1,4 @@
-/* The command processor. It reads each packet when it comes to it, as the stream may rewrite
- * itself.
- */
+/* The command processor. A stream may rewrite itself, so each packet is read only in its turn. */
 #include "model/a2xx/gpu/state.h"
 
 #define DEEPEST_LEVEL 2 /* a submitted buffer is level 1 */
@@ -107,7 +105,8 @@ static bool write_event(struct a2xx_gpu *gpu, struct packet p)
 /* The GPU is always idle, and nothing else changes a register meanwhile. */
 static bool wait_for_register(struct a2xx_gpu *gpu, struct packet p)
 {
-   gpu->precautions[A2XX_WAITED_FOR_GROUPER]++;
+   gpu->precautions[A2XX_WAITED_FOR_GROUPER] += p.payload[2] == A2XX_GROUPER_BUSY;
+   gpu->precautions[A2XX_WAITED_FOR_SHADERS] += p.payload[2] == A2XX_SHADER_UNITS_BUSY;
    return (p.payload[0] == A2XX_RBBM_STATUS && p.payload[1] == 0) ||
           a2xx_gpu_fault(gpu, "this waits for ever, for register 0x%04x to be 0x%x", p.payload[0],
                          p.payload[1]);
@@ -131,8 +130,10 @@ static bool run_command(struct a2xx_gpu *gpu, struct packet p, unsigned level)
       return a2xx_gpu_fault(gpu, "packet 0x%08x is too short", p.header);
 
    switch (command) {
-   case A2XX_CP_NOP:
-   case A2XX_CP_INVALIDATE_STATE: return true;
+   case A2XX_CP_NOP: return true;
+   case A2XX_CP_INVALIDATE_STATE:
+      gpu->precautions[A2XX_INVALIDATED_PROGRAMS] += p.payload[0] == A2XX_INVALIDATE_PROGRAMS;
+      return true;
    case A2XX_CP_WAIT_FOR_IDLE: gpu->precautions[A2XX_WAITED_FOR_IDLE]++; return true;
    case A2XX_CP_WAIT_REG_EQ: return wait_for_register(gpu, p);
    case A2XX_CP_EVENT_WRITE: return write_event(gpu, p);
@@ -147,7 +148,7 @@ static bool run_command(struct a2xx_gpu *gpu, struct packet p, unsigned level)
    case A2XX_CP_SET_SHADER_BASES:
       gpu->shader_bases = p.payload[0];
       gpu->code[A2XX_STAGE_VERTEX].word_count = gpu->code[A2XX_STAGE_PIXEL].word_count = 0;
-      return true;
+      return a2xx_check_split_precautions(gpu);
    case A2XX_CP_SET_BIN_BASE_OFFSET:
       gpu->bin_base = p.payload[0];
       return a2xx_known(gpu, gpu->is_a20x || !gpu->bin_base, "a bin base on a22x");

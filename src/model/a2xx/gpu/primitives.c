@@ -53,7 +53,8 @@ static void find_viewport(struct setup *s)
    };
 
    /* Mesa's a22x clear does not set the depth range, and has no use for it. */
-   bool has_depth = !a2xx_is_clearing(gpu) && a2xx_field(gpu, A2XX_RB_DEPTHCONTROL, A2XX_DEPTH_TEST);
+   bool has_depth =
+      !a2xx_is_clearing(gpu) && a2xx_field(gpu, A2XX_RB_DEPTHCONTROL, A2XX_DEPTH_TEST);
    gir_for_each_bit (i, a2xx_get(s->transform, A2XX_VTE_APPLY) & gir_mask(has_depth ? 6 : 4))
       (i % 2 ? s->raster.offset : s->raster.scale)[i / 2] =
          a2xx_float_register(gpu, A2XX_PA_CL_VPORT_XSCALE + i);

@@ -36,6 +36,8 @@ enum a2xx_precaution {
    A2XX_WAITED_FOR_IDLE,
    A2XX_WROTE_2010,
    A2XX_FLUSHED,
+   A2XX_WAITED_FOR_SHADERS,
+   A2XX_INVALIDATED_PROGRAMS,
    A2XX_PRECAUTION_COUNT
 };
 
@@ -105,8 +107,9 @@ static inline float a2xx_float_register(struct a2xx_gpu *gpu, enum a2xx_register
 /* NULL after a fault. It lasts until the stage's next program is asked for. */
 const struct a2xx_gpu_program *a2xx_current_program(struct a2xx_gpu *gpu, enum a2xx_stage stage);
 
-/* Call these before each draw, and at the end. Rectangles need no precautions of their own. */
+/* Call these before each draw, before the store is split, and at the end. */
 bool a2xx_check_precautions(struct a2xx_gpu *gpu, bool is_rectangle);
+bool a2xx_check_split_precautions(struct a2xx_gpu *gpu);
 bool a2xx_check_last_precautions(struct a2xx_gpu *gpu);
 
 /* These do nothing unless the submission excuses Mesa. The first gives pixels to add. */
