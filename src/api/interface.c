@@ -206,6 +206,11 @@ void api_print_interface(const struct gallite_program *program, struct gir_text 
    print_table(&text, shader, "varying", interface.varyings, interface.num_varyings);
    print_table(&text, shader, "uniform", interface.uniforms, interface.num_uniforms);
    print_textures(&text, shader);
+   for (uint32_t i = 0; i < interface.num_bindings; i++) {
+      const struct api_binding *binding = &interface.bindings[i];
+      gir_text_printf(&text, "register %c%" PRIu32 " in space %" PRIu32 ": %s\n", binding->letter,
+                      binding->number, binding->space, binding->name ? binding->name : "-");
+   }
    if (shader->preamble)
       gir_text_printf(&text, "The host runs this when uniforms change:\n%s",
                       api_preamble_text(shader));

@@ -33,6 +33,13 @@ struct api_attribute_fetch {
    uint32_t instr, input;
 };
 
+/* Where Direct3D 12 binds a block, buffer, image, texture or sampler. */
+struct api_binding {
+   const char *name; /* or NULL */
+   char letter;      /* of its register */
+   uint32_t number, space;
+};
+
 /* What a driver must know, besides the binary and the shader's preamble. */
 struct api_interface {
    struct api_ports inputs, outputs;
@@ -41,7 +48,8 @@ struct api_interface {
       *varyings; /* those that a vertex shader gives, or a fragment shader takes */
    const struct v4_slot *uniforms;
    const struct api_attribute_fetch *attribute_fetches;
-   uint32_t num_varyings, num_uniforms, num_attribute_fetches;
+   const struct api_binding *bindings;
+   uint32_t num_varyings, num_uniforms, num_attribute_fetches, num_bindings;
 };
 
 static inline void api_add_port(struct api_ports *ports, bool exists, struct api_port port)

@@ -1,4 +1,5 @@
 /* The target `dxil`: a signed container for D3D12. Its listing is in LLVM's syntax. */
+#include "api/interface.h"
 #include "api/program.h"
 #include "api/request.h"
 #include "dxil_tess/compile.h"
@@ -70,17 +71,70 @@ static void describe_slots(const struct gir_shader *shader, gir_type_id id, uint
 }
 
 /* The uniforms are constant buffer 0, a row for each slot. */
-static struct api_interface describe(const struct gallite_program *program)
+static void describe_uniforms(const struct gir_shader *shader, struct api_interface *interface)
 {
-   const struct gir_shader *shader = program->shader;
-   uint32_t count = gir_count_slots(shader, GIR_MODE_UNIFORM);
-   struct v4_slot *slots = GIR_NEW(shader->arena, struct v4_slot, count);
+   interface->num_uniforms = gir_count_slots(shader, GIR_MODE_UNIFORM);
+   struct v4_slot *slots = GIR_NEW(shader->arena, struct v4_slot, interface->num_uniforms);
    for (uint32_t i = 0; i < shader->variables.count; i++) {
       const struct gir_variable *variable = &shader->variables.items[i];
       if (variable->mode == GIR_MODE_UNIFORM)
          describe_slots(shader, variable->type, variable->location, slots);
    }
-   return (struct api_interface){ .uniforms = slots, .num_uniforms = count };
+   interface->uniforms = slots;
+}
+
+/* An attribute is fetched by its row of the input signature. */
+static void describe_attributes(const struct dxil_program *code, struct api_interface *interface)
+{
+   const struct gir_shader *shader = code->shader;
+   GIR_ARRAY(struct api_attribute_fetch) fetches = { 0 };
+   for (uint32_t slot = 0, end = gir_count_slots(shader, GIR_MODE_INPUT); slot < end; slot++) {
+      const struct gir_variable *variable = gir_variable_at(shader, GIR_MODE_INPUT, slot);
+      if (!variable)
+         continue;
+      struct dxil_site site = dxil_find_site(&code->inputs, dxil_meaning_of(variable, slot, 0));
+      if (site.element)
+         *GIR_PUSH(shader->arena, fetches) =
+            (struct api_attribute_fetch){ site.element->row + site.row, slot };
+   }
+   interface->attribute_fetches = fetches.items;
+   interface->num_attribute_fetches = fetches.count;
+}
+
+static const char *name_of(const struct gir_shader *shader, enum dxil_table table, uint32_t index)
+{
+   if (table == DXIL_TEXTURES || table == DXIL_SAMPLERS)
+      return api_texture_name(shader, index);
+   const struct gir_variable *variable = dxil_variable_at(shader, table, index);
+   return variable ? variable->name : NULL;
+}
+
+static void describe_bindings(const struct dxil_program *code, struct api_interface *interface)
+{
+   static const char letters[DXIL_CLASS_COUNT] = {
+      [DXIL_SRV] = 't', [DXIL_UAV] = 'u', [DXIL_CBV] = 'b', [DXIL_SAMPLER] = 's'
+   };
+   GIR_ARRAY(struct api_binding) bindings = { 0 };
+   for (uint32_t i = 0; i < code->resources.count; i++) {
+      const struct dxil_resource *resource = &code->resources.items[i];
+      for (uint32_t index = resource->first; index - resource->first < resource->count; index++) {
+         const char *name = name_of(code->shader, resource->table, index);
+         *GIR_PUSH(code->shader->arena, bindings) =
+            (struct api_binding){ name, letters[resource->class], index, resource->space };
+      }
+   }
+   interface->bindings = bindings.items;
+   interface->num_bindings = bindings.count;
+}
+
+static struct api_interface describe(const struct gallite_program *program)
+{
+   struct api_interface interface = { 0 };
+   describe_uniforms(program->shader, &interface);
+   describe_bindings(program->code, &interface);
+   if (program->shader->stage == GIR_STAGE_VERTEX)
+      describe_attributes(program->code, &interface);
+   return interface;
 }
 
 static bool assemble(const struct gallite_source *source, struct gir_arena *arena,

@@ -100,6 +100,21 @@ static cJSON *attributes(const struct gir_shader *shader, const struct api_inter
    return array;
 }
 
+static cJSON *bindings(const struct api_interface *interface)
+{
+   cJSON *array = cJSON_CreateArray();
+   for (uint32_t i = 0; i < interface->num_bindings; i++) {
+      const struct api_binding *binding = &interface->bindings[i];
+      cJSON *object = cJSON_CreateObject();
+      cJSON_AddItemToObject(object, "name", cli_json_string(binding->name));
+      cJSON_AddStringToObject(object, "class", (const char[]){ binding->letter, '\0' });
+      cJSON_AddNumberToObject(object, "register", binding->number);
+      cJSON_AddNumberToObject(object, "space", binding->space);
+      cJSON_AddItemToArray(array, object);
+   }
+   return array;
+}
+
 struct description {
    cJSON *object;
    const struct gallite_program *program;
@@ -124,6 +139,7 @@ static void add_interface(void *data)
    cJSON *textures = cJSON_AddArrayToObject(object, "textures");
    for (uint32_t unit = 0; unit < api_count_textures(shader); unit++)
       cJSON_AddItemToArray(textures, cli_json_string(api_texture_name(shader, unit)));
+   cJSON_AddItemToObject(object, "bindings", bindings(&interface));
    cJSON_AddItemToObject(object, "preamble", cli_json_string(api_preamble_text(shader)));
 }
 

@@ -29,12 +29,18 @@ static enum gir_alu_type scalar_of(unsigned tex_flags)
    return tex_flags & GIR_TEX_INT ? GIR_INT : tex_flags & GIR_TEX_UINT ? GIR_UINT : GIR_FLOAT;
 }
 
-static const struct gir_variable *variable_at(const struct gir_shader *shader, enum gir_mode mode,
-                                              uint32_t binding)
+const struct gir_variable *dxil_variable_at(const struct gir_shader *shader, enum dxil_table table,
+                                            uint32_t binding)
 {
+   static const uint8_t modes[DXIL_COUNTERS + 1] = {
+      [DXIL_UNIFORM_BUFFERS] = GIR_MODE_UBO,  [DXIL_DRIVER_VALUES] = GIR_MODE_COUNT,
+      [DXIL_SAMPLERS] = GIR_MODE_COUNT,       [DXIL_TEXTURES] = GIR_MODE_COUNT,
+      [DXIL_STORAGE_BUFFERS] = GIR_MODE_SSBO, [DXIL_IMAGES] = GIR_MODE_IMAGE,
+      [DXIL_COUNTERS] = GIR_MODE_COUNTER,
+   };
    for (uint32_t i = 0; i < shader->variables.count; i++) {
       const struct gir_variable *variable = &shader->variables.items[i];
-      if (variable->mode == mode && variable->binding == binding)
+      if (variable->mode == modes[table] && variable->binding == binding)
          return variable;
    }
    return NULL;
@@ -87,7 +93,7 @@ static struct dxil_resource uniform_buffer(uint32_t binding, uint32_t count, uin
 
 static uint32_t rows_declared(const struct gir_shader *shader, uint32_t binding)
 {
-   const struct gir_variable *variable = variable_at(shader, GIR_MODE_UBO, binding);
+   const struct gir_variable *variable = dxil_variable_at(shader, DXIL_UNIFORM_BUFFERS, binding);
    return variable  ? gir_type(shader, variable->type)->num_slots
           : binding ? MAX_CONSTANT_ROWS
                     : gir_count_slots(shader, GIR_MODE_UNIFORM);
@@ -121,7 +127,8 @@ static struct dxil_resource storage_buffer(const struct gir_shader *shader,
                                            const struct gir_instr *instr,
                                            const struct gir_indices *indices)
 {
-   const struct gir_variable *variable = variable_at(shader, GIR_MODE_SSBO, indices->base);
+   const struct gir_variable *variable =
+      dxil_variable_at(shader, DXIL_STORAGE_BUFFERS, indices->base);
    return storage(DXIL_STORAGE_BUFFERS, instr, indices,
                   indices->access | (variable ? variable->access : 0));
 }
@@ -142,7 +149,7 @@ static enum gir_alu_type scalar_of_format(enum gir_format format)
 static struct dxil_resource image(const struct gir_shader *shader, const struct gir_instr *instr,
                                   const struct gir_indices *indices)
 {
-   const struct gir_variable *variable = variable_at(shader, GIR_MODE_IMAGE, indices->base);
+   const struct gir_variable *variable = dxil_variable_at(shader, DXIL_IMAGES, indices->base);
    struct dxil_resource use =
       storage(DXIL_IMAGES, instr, indices, indices->access | (variable ? variable->access : 0));
    enum gir_format format = indices->format;

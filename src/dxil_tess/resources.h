@@ -66,6 +66,10 @@ struct dxil_resource {
 
 typedef GIR_ARRAY(struct dxil_resource) dxil_resources;
 
+/* The first block, buffer, image or counter that is declared there; or NULL. */
+const struct gir_variable *dxil_variable_at(const struct gir_shader *shader, enum dxil_table table,
+                                            uint32_t binding);
+
 /* The textures or the samplers among which a lookup chooses. */
 struct dxil_units {
    uint32_t first, count;

@@ -72,6 +72,13 @@ struct dxil_meaning {
    unsigned lane;
 };
 
+static inline struct dxil_meaning dxil_meaning_of(const struct gir_variable *variable,
+                                                  uint32_t slot, unsigned lane)
+{
+   uint32_t index = variable->semantic_index + (slot - variable->location);
+   return (struct dxil_meaning){ variable->semantic, index, lane };
+}
+
 struct dxil_element {
    enum dxil_system_value system;
    uint32_t index; /* the semantic index of its first row */

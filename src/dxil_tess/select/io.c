@@ -53,10 +53,8 @@ static struct dxil_site site_of(const struct dxil_selector *s, const struct port
                                 uint32_t slot, unsigned lane)
 {
    const struct gir_variable *variable = variable_at(s, port->mode, slot);
-   if (!variable)
-      return (struct dxil_site){ 0 };
-   uint32_t index = variable->semantic_index + (slot - variable->location);
-   return dxil_find_site(port->signature, (struct dxil_meaning){ variable->semantic, index, lane });
+   return variable ? dxil_find_site(port->signature, dxil_meaning_of(variable, slot, lane))
+                   : (struct dxil_site){ 0 };
 }
 
 /* ---- System values ---- */
@@ -240,7 +238,7 @@ static struct dxil_site site_in_pixel(const struct dxil_selector *s, uint32_t sl
       return (struct dxil_site){ 0 };
 
    enum dxil_system_value system = systems[variable->semantic];
-   uint32_t index = variable->semantic_index + (slot - variable->location);
+   uint32_t index = dxil_meaning_of(variable, slot, lane).index;
    bool is_target = system == DXIL_SV_Target;
    if (!system || index >= (is_target ? MAX_TARGETS : 1))
       dxil_refuse(s, "a pixel shader has no such output");
