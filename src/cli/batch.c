@@ -2,6 +2,7 @@
 
 #include "api/kind.h"
 #include "cli/files.h"
+#include "cli/progress.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -20,7 +21,8 @@ struct entry {
 struct list {
    struct entry *entries;
    size_t count, capacity;
-   size_t reported, shaders, failures;
+   size_t finished, failures, reported, shaders;
+   struct cli_progress progress;
 };
 
 static void add_entry(struct list *list, const char *path, bool found, int walk_error)
@@ -107,17 +109,26 @@ static void report_finished(struct list *list, const struct cli_batch *batch)
    for (; list->reported < list->count && list->entries[list->reported].finished;
         list->reported++) {
       struct entry *entry = &list->entries[list->reported];
+      cli_progress_hide(&list->progress);
       fputs(entry->errors, stderr);
       fputs(entry->out, stdout);
       cli_flush_stdout();
       if (!entry->passed_over && batch->report)
          batch->report(entry->path, entry->result, entry->errors, batch->data);
       list->shaders += !entry->passed_over;
-      list->failures += entry->failed;
       free(entry->path);
       free(entry->out);
       free(entry->errors);
    }
+}
+
+static void finish_entry(struct list *list, struct entry *entry, const struct cli_batch *batch)
+{
+   entry->finished = true;
+   list->finished++;
+   list->failures += entry->failed;
+   report_finished(list, batch);
+   cli_progress_show(&list->progress, list->finished, list->failures);
 }
 
 bool cli_run_batch(const struct cli_options *options, const struct cli_batch *batch)
@@ -125,6 +136,7 @@ bool cli_run_batch(const struct cli_options *options, const struct cli_batch *ba
    struct list list = { 0 };
    for (size_t i = 0; i < options->num_paths; i++)
       add_path(&list, options->paths[i]);
+   list.progress = cli_progress_start(list.count);
 
 #pragma omp parallel num_threads(options->jobs)
    {
@@ -133,14 +145,12 @@ bool cli_run_batch(const struct cli_options *options, const struct cli_batch *ba
       for (size_t i = 0; i < list.count; i++) {
          run_entry(&list.entries[i], context, options, batch);
 #pragma omp critical
-         {
-            list.entries[i].finished = true;
-            report_finished(&list, batch);
-         }
+         finish_entry(&list, &list.entries[i], batch);
       }
       gallite_context_destroy(context);
    }
 
+   cli_progress_hide(&list.progress);
    free(list.entries);
    if (!list.shaders)
       return cli_fail(stderr, options->paths[0], "there is no shader here for %s",

@@ -6,29 +6,44 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-bool cli_read_source(const char *path, const char *kind, FILE *errors,
-                     struct gallite_source *source)
+/* A pipe does not tell its size, and may never end: this stops just past the limit. */
+static void read_stream(FILE *file, size_t limit, struct gallite_source *source)
+{
+   enum { FIRST_ROOM = 32 << 10 };
+   char *bytes = NULL;
+   for (size_t room = 0; source->size == room && room <= limit;) {
+      room = GIR_MIN(GIR_MAX(2 * room, FIRST_ROOM), limit + 1);
+      bytes = cli_need(realloc(bytes, room));
+      source->size += fread(bytes + source->size, 1, room - source->size, file);
+   }
+   source->bytes = bytes;
+}
+
+bool cli_read_file(const char *path, size_t limit, FILE *errors, struct gallite_source *source)
 {
    bool is_stdin = strcmp(path, "-") == 0;
-   *source = (struct gallite_source){ is_stdin ? "<stdin>" : path, kind };
+   *source = (struct gallite_source){ is_stdin ? "<stdin>" : path };
    FILE *file = is_stdin ? stdin : fopen(path, "rbe");
    if (!file)
       return cli_fail(errors, path, "cannot open: %s", strerror(errno));
 
-   /* A pipe does not tell its size, and may never end. Pages that stay untouched cost nothing. */
-   char *bytes = cli_need(malloc(GALLITE_MAX_SOURCE_SIZE + 1));
-   source->size = fread(bytes, 1, GALLITE_MAX_SOURCE_SIZE + 1, file);
+   read_stream(file, limit, source);
    int error = ferror(file) ? errno : 0;
-   source->bytes = cli_need(realloc(bytes, GIR_MAX(source->size, 1)));
    if (!is_stdin)
       fclose(file);
 
    if (error)
       return cli_fail(errors, source->name, "cannot read: %s", strerror(error));
-   if (source->size > GALLITE_MAX_SOURCE_SIZE)
-      return cli_fail(errors, source->name, "the file is too large: the limit is %zu bytes",
-                      GALLITE_MAX_SOURCE_SIZE);
-   return true;
+   return source->size <= limit ||
+          cli_fail(errors, source->name, "the file is too large: the limit is %zu bytes", limit);
+}
+
+bool cli_read_source(const char *path, const char *kind, FILE *errors,
+                     struct gallite_source *source)
+{
+   bool done = cli_read_file(path, GALLITE_MAX_SOURCE_SIZE, errors, source);
+   source->kind = kind;
+   return done;
 }
 
 void cli_free_source(struct gallite_source *source)

@@ -4,6 +4,7 @@
 #include "cli/files.h"
 #include "cli/gpus.h"
 #include "cli/options.h"
+#include "cli/suggest.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,6 +17,11 @@ enum { MAX_TIMEOUT_SECONDS = 24 * 60 * 60 };
 static bool is_for_tgsi(const struct cli_gl *gl)
 {
    return strcmp(gl->target, "tgsi") == 0;
+}
+
+static const char *target_name(size_t index)
+{
+   return index ? cli_gpu_name(index - 1) : "tgsi";
 }
 
 static void check_choices(struct argp_state *state, const struct cli_gl *gl)
@@ -39,7 +45,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    case 't':
       gl->target = arg;
       if (!is_for_tgsi(gl) && !cli_find_gpu(arg))
-         argp_error(state, "there is no GL driver for the target '%s'", arg);
+         cli_refuse_name(state, "there is no GL driver for the target", arg, target_name);
       return 0;
    case KEY_SAVE: gl->save_folder = arg; return 0;
    case KEY_DEVICE: gl->device = arg; return 0;

@@ -25,12 +25,19 @@ struct cli_gpu {
    const char *name, *target, *chip;
 };
 
+#define CLI_AS_GPU(name, target, chip) { name, target, chip },
+static const struct cli_gpu cli_gpus[] = { CLI_GPUS(CLI_AS_GPU){ 0 } };
+
+/* Counts from 0, and gives NULL after the last. */
+static inline const char *cli_gpu_name(size_t index)
+{
+   return cli_gpus[index].name;
+}
+
 /* NULL if there is none. */
 static inline const struct cli_gpu *cli_find_gpu(const char *name)
 {
-#define CLI_AS_GPU(name, target, chip) { name, target, chip },
-   static const struct cli_gpu gpus[] = { CLI_GPUS(CLI_AS_GPU){ 0 } };
-   const struct cli_gpu *gpu = gpus;
+   const struct cli_gpu *gpu = cli_gpus;
    while (gpu->name && strcmp(gpu->name, name) != 0)
       gpu++;
    return gpu->name ? gpu : NULL;

@@ -14,6 +14,13 @@ cJSON *cli_json_document(const struct api_target *target);
 /* Text from a file or its name need not be UTF-8, as JSON must: other bytes become U+FFFD. */
 cJSON *cli_json_string(const char *text);
 
+/* "loops" for the statistic "unproven-loops"; NULL for one of any other kind. */
+static inline const char *cli_unproven_feature(const char *statistic)
+{
+   static const char prefix[] = "unproven-";
+   return strncmp(statistic, prefix, strlen(prefix)) == 0 ? statistic + strlen(prefix) : NULL;
+}
+
 /* Adds the stage and statistics of a program that compiled. */
 void cli_json_add_statistics(cJSON *object, const struct gallite_program *program);
 

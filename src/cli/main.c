@@ -1,5 +1,6 @@
 /* Picks the subcommand, and makes sure that what it printed has arrived. */
 #include "cli/cli.h"
+#include "cli/suggest.h"
 #include "util/bits.h"
 
 #include <argp.h>
@@ -15,6 +16,7 @@ static const struct command {
 } commands[] = {
    { "compile", cli_compile, "Compile one shader" },
    { "stats", cli_stats, "Print a line of statistics for each of many shaders" },
+   { "report", cli_report, "Compare two runs of stats" },
    { "check", cli_check,
      "Run compiled shaders on a model of the GPU, and compare with their source" },
    { "gl", cli_gl, "Run a GL program with gallite behind Mesa" },
@@ -51,6 +53,11 @@ void cli_flush_stdout(void)
    _Exit(CLI_FAILED);
 }
 
+static const char *command_name(size_t index)
+{
+   return index < GIR_COUNT_OF(commands) ? commands[index].name : NULL;
+}
+
 static enum cli_status run_command(struct argp_state *state, const char *name)
 {
    for (size_t i = 0; i < GIR_COUNT_OF(commands); i++) {
@@ -63,7 +70,7 @@ static enum cli_status run_command(struct argp_state *state, const char *name)
       state->next = state->argc;
       return commands[i].run(state->argc - first, state->argv + first);
    }
-   argp_error(state, "there is no command '%s'", name);
+   cli_refuse_name(state, "there is no command", name, command_name);
    return CLI_USAGE;
 }
 
@@ -106,7 +113,8 @@ int main(int argc, char **argv)
          (struct argp_option){ commands[i].name, .flags = OPTION_DOC | OPTION_NO_USAGE,
                                .doc = commands[i].summary };
    struct argp argp = { options, parse, "COMMAND [ARGUMENT...]",
-                        "Compiles shaders for small GPUs.\vEach command has its own --help." };
+                        "Compiles shaders for small GPUs. Each command has its own --help."
+                        "\vExample: gallite compile -t mali400 examples/video.frag" };
 
    struct outcome outcome = { false, CLI_USAGE };
    argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &outcome);

@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/private.h"
 #include "cli/process.h"
+#include "cli/suggest.h"
 #include "model/drm/environment.h"
 #include "model/drm/node.h"
 
@@ -122,7 +123,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    switch (key) {
    case 't':
       if (!cli_find_gpu(arg))
-         argp_error(state, "there is no model of '%s'", arg);
+         cli_refuse_name(state, "there is no model of", arg, cli_gpu_name);
       arguments->model.chip = cli_find_gpu(arg)->chip;
       return 0;
    case KEY_STATISTICS: arguments->model.statistics = arg; return 0;

@@ -5,6 +5,7 @@
 #include "cli/model.h"
 #include "cli/options.h"
 #include "cli/private.h"
+#include "cli/suggest.h"
 #include "selftest/report.h"
 
 #include <stdlib.h>
@@ -132,7 +133,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    case 't':
       test->gpu = cli_find_gpu(arg);
       if (!test->gpu)
-         argp_error(state, "there is no driver for the target '%s'", arg);
+         cli_refuse_name(state, "there is no driver for the target", arg, cli_gpu_name);
       return 0;
    case 'o': test->output = arg; return 0;
    case KEY_DEVICE: test->device = arg; return 0;
@@ -159,7 +160,7 @@ enum cli_status cli_selftest(int argc, char **argv)
       parse,
       .doc = "Draws a few hundred small pictures on a board, compares them with the model's, and "
              "writes a report. If any differs, the status is 1."
-             "\vWithout a board: gallite model -t a200 -- gallite selftest -t a2xx",
+             "\vExample, without a board: gallite model -t a200 -- gallite selftest -t a2xx",
    };
    struct selftest test = { .output = DEFAULT_REPORT };
    if (argp_parse(&argp, argc, argv, 0, NULL, &test) != 0)

@@ -1,6 +1,6 @@
 command_env = test_env + { 'GALLITE': gallite_command.full_path(), 'PYTHONDONTWRITEBYTECODE': '1' }
 
-foreach name : ['commands', 'errors', 'check', 'a2xx']
+foreach name : ['commands', 'errors', 'check', 'a2xx', 'report']
   test(name, python, args: files('test_@0@.py'.format(name)),
     env: command_env, depends: gallite_command, suite: 'cli', timeout: 600)
 endforeach
