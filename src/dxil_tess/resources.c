@@ -46,28 +46,43 @@ const struct gir_variable *dxil_variable_at(const struct gir_shader *shader, enu
    return NULL;
 }
 
-struct dxil_units dxil_units_of(const struct gir_impl *impl, const struct gir_tex *tex,
-                                enum dxil_table table)
+/* Separate textures and samplers share one range, that of the longer array. */
+static uint32_t units_in_reach(const struct gir_shader *shader, const struct gir_tex *tex,
+                               uint32_t first)
+{
+   bool are_separate = tex->srcs[GIR_TEX_SRC_texture_offset].num_components > 1;
+   for (uint32_t i = 0; are_separate && i < shader->variables.count; i++) {
+      const struct gir_variable *variable = &shader->variables.items[i];
+      uint32_t count = gir_type(shader, variable->type)->num_samplers;
+      if (variable->mode == GIR_MODE_UNIFORM && first - variable->texture_unit < count)
+         return GIR_MIN(tex->range, variable->texture_unit + count - first);
+   }
+   return tex->range;
+}
+
+struct dxil_units dxil_units_of(const struct gir_shader *shader, const struct gir_impl *impl,
+                                const struct gir_tex *tex, enum dxil_table table)
 {
    struct gir_src offset = tex->srcs[GIR_TEX_SRC_texture_offset];
    struct dxil_units units = { table == DXIL_SAMPLERS ? tex->sampler : tex->texture, 1 };
    if (!offset.num_components)
       return units;
 
+   uint32_t count = units_in_reach(shader, tex, units.first);
    offset = gir_chase_lane(impl, offset, table == DXIL_SAMPLERS ? offset.num_components - 1 : 0);
    if (!gir_is_const(impl, offset))
-      return (struct dxil_units){ units.first, tex->range, offset };
-   if (gir_const_bits(impl, offset, 0) < tex->range)
+      return (struct dxil_units){ units.first, count, offset };
+   if (gir_const_bits(impl, offset, 0) < count)
       units.first += gir_const_bits(impl, offset, 0);
    return units;
 }
 
-static unsigned texture_uses(const struct gir_impl *impl, const struct gir_instr *instr,
-                             struct dxil_resource uses[2])
+static unsigned texture_uses(const struct gir_shader *shader, const struct gir_impl *impl,
+                             const struct gir_instr *instr, struct dxil_resource uses[2])
 {
    struct gir_tex tex = gir_tex_unpack(impl, instr);
-   struct dxil_units textures = dxil_units_of(impl, &tex, DXIL_TEXTURES);
-   struct dxil_units samplers = dxil_units_of(impl, &tex, DXIL_SAMPLERS);
+   struct dxil_units textures = dxil_units_of(shader, impl, &tex, DXIL_TEXTURES);
+   struct dxil_units samplers = dxil_units_of(shader, impl, &tex, DXIL_SAMPLERS);
    uses[0] = (struct dxil_resource){ DXIL_TEXTURES,
                                      textures.first,
                                      textures.count,
@@ -220,7 +235,7 @@ unsigned dxil_resources_of(const struct gir_shader *shader, const struct gir_imp
                            const struct gir_instr *instr, struct dxil_resource uses[2])
 {
    if (instr->type == GIR_INSTR_TEX)
-      return texture_uses(impl, instr, uses);
+      return texture_uses(shader, impl, instr, uses);
    if (instr->type != GIR_INSTR_INTRINSIC || !intrinsic_use(shader, impl, instr, uses))
       return 0;
    uses->loc = instr->loc;

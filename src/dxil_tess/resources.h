@@ -76,8 +76,8 @@ struct dxil_units {
    struct gir_src offset; /* or GIR_NO_SRC */
 };
 
-struct dxil_units dxil_units_of(const struct gir_impl *impl, const struct gir_tex *tex,
-                                enum dxil_table table);
+struct dxil_units dxil_units_of(const struct gir_shader *shader, const struct gir_impl *impl,
+                                const struct gir_tex *tex, enum dxil_table table);
 
 /* Gives what an instruction uses: nothing, one resource, or a texture and then its sampler. Only
  * the members before `class` are set. */

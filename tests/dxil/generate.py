@@ -27,9 +27,9 @@ class Output:
 
 
 class Generator:
-    def __init__(self, seed, max_points):
+    def __init__(self, seed):
         self.random = r = random.Random(seed)
-        self.points = r.choice([1, 2, 3, 3, 4, 4, r.randint(1, max_points)])
+        self.points = r.choice([1, 2, 3, 3, 4, 4, 4, r.randint(5, 16), r.choice([17, 31, 32])])
         # Plain shaders take the short cuts, so some are plain in one way or another.
         self.owners = r.choice([[0], [self.points - 1], range(self.points)])
         self.shares = r.random() < 0.75
@@ -282,8 +282,8 @@ class Generator:
         return "\n".join(self.lines) + "\n"
 
 
-def generate(seed, max_points=32):
-    return Generator(seed, max_points).shader()
+def generate(seed):
+    return Generator(seed).shader()
 
 
 if __name__ == "__main__":

@@ -8,3 +8,6 @@ foreach name : ['split', 'random', 'alu', 'resources', 'stages', 'command', 'pig
   test('dxil-' + name, python, args: files('test_@0@.py'.format(name)),
     env: dxil_env, depends: [dxil_reference, gallite_command], suite: 'dxil', timeout: 900)
 endforeach
+
+benchmark('dxil-hull', python, args: [files('benchmark.py'), libgallite, extract], env: dxil_env,
+  suite: 'dxil', timeout: 900, verbose: true)

@@ -197,7 +197,9 @@ static void run_patch(struct server *s, enum request request)
       memcpy(words[i], world[BUFFERS][i], sizeof(words[i]));
    }
 
+   struct gir_invocation invocations[DXIL_MAX_POINTS] = { 0 };
    struct gir_run run = {
+      .patch = invocations,
       .uniforms = { world[CONSTANTS][0], NUM_WORDS / 4 },
       .num_invocations = code->patch.output_points,
       .vertices = vertices,
@@ -207,14 +209,13 @@ static void run_patch(struct server *s, enum request request)
       .external = serve_system_value,
       .texture = serve_texture,
    };
-   if (run.num_invocations > GIR_COUNT_OF(run.invocations) ||
-       gir_interp_run(*interp, &run) != GIR_RUN_DONE) {
+   if (gir_interp_run(*interp, &run) != GIR_RUN_DONE) {
       set(SYSTEM, 0, FAULT, true);
       return;
    }
 
    for (uint32_t point = 0; point < run.num_invocations; point++)
-      collect_outputs(code->shader, *interp, &run.invocations[point], point);
+      collect_outputs(code->shader, *interp, &invocations[point], point);
    for (uint32_t i = 0; i < NUM_BINDINGS; i++) {
       for (uint32_t word = 0; word < BUFFER_WORDS; word++) {
          if (words[i][word] != world[BUFFERS][i][word])

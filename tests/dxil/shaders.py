@@ -3,14 +3,16 @@
 import math
 import os
 import struct
+import tempfile
 import unittest
 from collections import namedtuple
 from ctypes import c_float
 from dataclasses import dataclass
+from pathlib import Path
 
 from container import points_of, words_of
-from oracles import (BUFFERS, FAULT, FULL, INPUTS, OUTPUTS, PATCH, SPACE, Jit, Peer, parse,
-                     validate)
+from oracles import (BUFFERS, FAULT, FULL, INPUTS, OUTPUTS, PATCH, SPACE, Jit, Peer, output_of,
+                     parse, validate)
 
 # The IR's numbers.
 INPUT, OUTPUT, UNIFORM = 2, 3, 4
@@ -28,6 +30,20 @@ def bits(value):
 
 def as_float(word):
     return struct.unpack("<f", struct.pack("<I", word))[0]
+
+
+def to_spirv(sources, edit=str):
+    """Compiles Vulkan's GLSL. `edit` may change each module's assembly text."""
+    modules = {}
+    with tempfile.TemporaryDirectory() as folder:
+        module = Path(folder, "a.spv")
+        for name, text in sources.items():
+            Path(folder, name).write_text(text)
+            output_of("glslangValidator", "-V", "-o", module, name, cwd=folder)
+            output_of("spirv-as", "--target-env", "spv1.0", "-o", module, "-",
+                      input=edit(output_of("spirv-dis", module)))
+            modules[f"{name}.spv"] = module.read_bytes()
+    return modules
 
 
 class Refused(Exception):

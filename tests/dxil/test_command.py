@@ -47,6 +47,23 @@ class Command(CommandTest):
         self.gallite("asm", "-t", "dxil", self.write("a.ll", listing), status=1)
         self.assertIn("has no assembler", self.errors)
 
+    def test_registers_and_attributes_are_named(self):
+        source = self.write("a.vert", """#version 450
+            layout(location = 5) in vec4 weights; layout(location = 2) in vec2 uv;
+            layout(binding = 3) uniform Bones { mat4 m; }; uniform sampler2D heights;
+            layout(binding = 1) readonly buffer Morph { vec4 w; };
+            layout(binding = 4, r32f) uniform image1D marks;
+            void main() { gl_Position = m * weights + texture(heights, uv) + w
+                                        + imageLoad(marks, gl_VertexID); }""")
+        document = json.loads(self.gallite("compile", "-t", "dxil", "--emit", "json", source))
+        self.assertEqual([tuple(binding.values()) for binding in document["bindings"]],
+                         [("Bones", "b", 4, 0), (None, "b", 0, 1), ("heights", "s", 0, 0),
+                          ("heights", "t", 0, 0), ("Morph", "t", 1, 1), ("marks", "u", 4, 1)])
+        self.assertEqual(document["attributes"], [{"name": "uv", "location": 2, "slot": 0},
+                                                  {"name": "weights", "location": 5, "slot": 1}])
+        self.assertIn("; register t1 in space 1: Morph\n", document["assembly"])
+        self.assertIn("; input    1.xyzw float TEXCOORD 5\n", document["assembly"])
+
     def test_llvm_reads_the_listing_as_it_reads_the_bitcode(self):
         containers = [self.hull("--emit", "bin", self.write("a.gir", generate(seed)))
                       for seed in range(4)]

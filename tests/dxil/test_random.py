@@ -22,7 +22,7 @@ class RandomShaders(ShaderTest):
     def test_split_and_executed(self):
         trials, num_results = [], 0
         for seed in range(NUM_PROGRAMS):
-            shader = self.compile({f"seed{seed}.gir": generate.generate(seed, 4)},
+            shader = self.compile({f"seed{seed}.gir": generate.generate(seed)},
                                   settings=[f"patch-vertices={generate.INPUT_POINTS}"])
             for world in (make_world(2 * seed), make_world(2 * seed + 1)):
                 trial = self.trial(shader, world)

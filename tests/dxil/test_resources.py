@@ -7,10 +7,11 @@ import unittest
 
 from container import parts_of
 from oracles import BUFFERS, CONSTANTS, metadata_of, parse
-from shaders import Refused, ShaderTest, bits
+from shaders import Refused, ShaderTest, bits, to_spirv
 
 SRV, UAV, CBV, SAMPLER = range(4)
 EVALUATION = "#version 450\nlayout(triangles) in;\nvoid main() {}\n"
+SEPARATE = "layout(binding = 0) uniform texture2D t[3]; layout(binding = 1) uniform sampler s[2];"
 
 
 def control(declarations, body):
@@ -41,10 +42,10 @@ def resources_of(shader):
 
 
 class Resources(ShaderTest):
-    def assert_runs(self, *programs):
+    def assert_runs(self, *programs, translate=dict):
         source, trials = random.Random(3), []
         for declarations, body in programs:
-            shader = self.compile(control(declarations, body))
+            shader = self.compile(translate(control(declarations, body)))
             world = shader.fill_inputs(lambda vertex, slot, lane: source.randrange(12) / 4)
             world |= {(table, binding, word): bits(source.randrange(1, 99) / 4)
                       for table in (CONSTANTS, BUFFERS) for binding in range(4)
@@ -78,6 +79,23 @@ class Resources(ShaderTest):
             ("CubeArray", "textureLod(t, v[id], v[0].x)"),
             ("3D", "texelFetchOffset(t, ivec3(v[id]), id, ivec3(1, 2, 3))"),
             ("2DArray", "vec4(textureSize(s[2], id), 0)")]])
+
+    def test_separate_samplers_and_push_constants(self):
+        self.assert_runs(
+            (SEPARATE, "o[id] = texture(sampler2D(t[2], s[0]), v[id].xy)"
+             "+ texture(sampler2D(t[2], s[1]), v[0].zw);"),
+            (SEPARATE, "o[id] = texture(sampler2D(t[id], s[1]), v[id].xy);"
+             "p = texture(sampler2D(t[1], s[int(v[0].x) % 2]), v[0].xy);"),
+            (SEPARATE + "vec4 f(texture2D a, sampler b) {"
+             "return texture(sampler2D(a, b), v[0].xy); }", "o[id] = f(t[id], s[id % 2]);"),
+            ("layout(push_constant) uniform P { vec3 x; float a[3]; };", "o[id] = vec4(x, a[id]);"),
+            translate=to_spirv)
+
+    def test_an_array_of_samplers_ends_where_it_is_declared_to(self):
+        _, found = resources_of(self.compile(to_spirv(control(
+            SEPARATE + "layout(binding = 2) uniform sampler2DShadow depth;",
+            "o[id] = texture(sampler2D(t[id], s[id % 2]), v[0].xy) + texture(depth, v[1].xyz);"))))
+        self.assertEqual([resource[2:4] for resource in found[SAMPLER]], [[2, 0], [1, 1]])
 
     def test_every_lookup_is_valid_or_refused_with_a_reason(self):
         sources = {"tex": "", "txb": "bias=%f.w", "txl": "lod=%f.w", "txd": "ddx={0} ddy={0}",
@@ -149,14 +167,60 @@ class Resources(ShaderTest):
                     self.assertEqual(resource[4] if kind == UAV else None, coherent)
                     self.assertEqual(text.count("call void @dx.op.barrier"), fences)
 
+    def test_a_store_has_its_access_flags(self):
+        for flags, coherent, fences in [("writeonly", False, 0), ("coherent", True, 0),
+                                        ("volatile", True, 2)]:
+            with self.subTest(flags):
+                text, found = resources_of(self.compile(control(
+                    f"layout(binding = 0) {flags} buffer S {{ float w; }};"
+                    f"layout(binding = 0, r32f) uniform {flags} image1D i;",
+                    "if (id == 0) { w = v[0].x; imageStore(i, 1, v[1]); }")))
+                self.assertEqual([resource[4] for resource in found[UAV]], [coherent] * 2)
+                self.assertEqual(text.count("call void @dx.op.barrier"), fences)
+                self.assertEqual(re.findall(r"call void @dx.op.(\w+)Store", text),
+                                 ["buffer", "texture"])
+
+    def test_one_writable_member_keeps_a_buffer_writable(self):
+        _, found = resources_of(self.compile(control(
+            "layout(binding = 0) buffer S { readonly vec4 r; vec4 w; };"
+            "layout(binding = 1) buffer T { readonly vec4 s; vec4 unused; };", "w = r + s;")))
+        self.assertEqual([[resource[:2] for resource in found[kind]] for kind in (UAV, SRV)],
+                         [[[0, 0]], [[1, 1]]])
+
+    def non_uniform_handles(self, sources):
+        """For each handle with a variable index: its class, and whether it is marked."""
+        text, _ = resources_of(self.compile(sources))
+        return [(int(kind), marked == "true") for kind, marked in re.findall(
+            r"createHandle\(i32 57, i8 (\d), i32 \d+, i32 %\S+, i1 (\w+)", text)]
+
     def test_a_non_uniform_index_marks_only_its_own_handle(self):
-        for declaration, use in [("layout(binding = 0) buffer S { vec4 w; } s[3];", "s[{}].w"),
-                                 ("layout(binding = 0) uniform sampler2D s[3];",
-                                  "texelFetch(s[{}], ivec2(0), 0)")]:
-            text, _ = resources_of(self.compile(control(
-                declaration, f"o[id] = {use.format('nonuniformEXT(id)')} + "
-                f"{use.format('int(v[0].x)')};")))
-            self.assertEqual(re.findall(r"call .*createHandle.*i1 (\w+)", text), ["true", "false"])
+        for declaration, use, kinds in [
+                ("buffer S { vec4 w; }", "s[{}].w", [UAV]),
+                ("readonly buffer S { vec4 w; }", "s[{}].w", [SRV]),
+                ("buffer S { uint n; }", "vec4(atomicAdd(s[{}].n, 1))", [UAV]),
+                ("layout(r32i) uniform iimage1D", "imageLoad(s[{}], 0)", [UAV]),
+                ("layout(r32i) uniform iimage1D", "vec4(imageAtomicOr(s[{}], 0, 1))", [UAV]),
+                ("uniform sampler2D", "texelFetch(s[{}], ivec2(0), 0)", [SRV]),
+                ("uniform sampler2D", "texture(s[{}], vec2(0))", [SRV, SAMPLER])]:
+            with self.subTest(use):
+                self.assertEqual(self.non_uniform_handles(control(
+                    f"layout(binding = 0) {declaration} s[3];",
+                    f"if (id == 0) p = {use.format('nonuniformEXT(int(v[1].x))')} + "
+                    f"{use.format('int(v[0].x)')};")),
+                    [(kind, marked) for marked in (True, False) for kind in kinds])
+
+    def test_each_half_of_a_sampled_image_has_its_own_mark(self):
+        for texture, sampler in [(True, False), (False, True)]:
+            indices = ["nonuniformEXT(id)" if marked else "int(v[0].x)"
+                       for marked in (texture, sampler)]
+            self.assertEqual(self.non_uniform_handles(to_spirv(control(
+                SEPARATE, "o[id] = texture(sampler2D(t[{}], s[{}]), v[0].xy);".format(*indices)))),
+                [(SRV, texture), (SAMPLER, sampler)])
+
+    def test_a_choice_of_uniform_block_is_always_marked(self):
+        self.assertEqual(self.non_uniform_handles(control(
+            "layout(binding = 0) uniform U { vec4 w; } u[3];", "o[id] = u[nonuniformEXT(id)].w;")),
+            [(CBV, True)])
 
     def test_features_are_asked_for_only_when_used(self):
         for declaration, body, features in [

@@ -1,14 +1,12 @@
 """The split, on shaders whose results are known by hand. Each is executed as DXIL."""
 
 import re
-import tempfile
 import unittest
-from pathlib import Path
 
 from command import SOURCE
-from oracles import BUFFERS, OUTPUTS, PATCH, Jit, output_of, parse
+from oracles import BUFFERS, OUTPUTS, PATCH, Jit, parse
 from pipeline import STAGES, run_pipeline
-from shaders import NAMES, OUTPUT, Refused, ShaderTest, as_float, bits
+from shaders import NAMES, OUTPUT, Refused, ShaderTest, as_float, bits, to_spirv
 
 HEAD = """#version 450
 layout(vertices = 4) out;
@@ -66,16 +64,9 @@ CASES = [
 ]
 
 
-def to_spirv(name, text):
+def with_barriers(assembly):
     """GLSL allows barrier() only at the top of main(), so it is put in afterwards."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, name).write_text(text.replace("|", "memoryBarrier();"))
-        output_of("glslangValidator", "-V", "-o", "a.spv", name, cwd=folder)
-        assembly = re.sub(r"OpMemoryBarrier (\S+)", r"OpControlBarrier \1 \1",
-                          output_of("spirv-dis", "a.spv", cwd=folder))
-        output_of("spirv-as", "--target-env", "spv1.0", "-o", "a.spv", "-", cwd=folder,
-                  input=assembly)
-        return Path(folder, "a.spv").read_bytes()
+    return re.sub(r"OpMemoryBarrier (\S+)", r"OpControlBarrier \1 \1", assembly)
 
 
 def results_of(shader, written, name):
@@ -92,8 +83,9 @@ def results_of(shader, written, name):
 class Split(ShaderTest):
     def hull(self, body):
         if "{ |" in body or "| }" in body:
-            return self.compile({"c.spv": to_spirv("a.tesc", HEAD + body + "}"),
-                                 "e.spv": to_spirv("a.tese", EVALUATION)})
+            sources = {"a.tesc": HEAD + body.replace("|", "memoryBarrier();") + "}",
+                       "a.tese": EVALUATION}
+            return self.compile(to_spirv(sources, with_barriers))
         return self.compile({"a.tesc": HEAD + body.replace("|", "barrier();") + "}",
                              "a.tese": EVALUATION})
 

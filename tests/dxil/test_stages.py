@@ -1,12 +1,13 @@
 """What D3D12 must be told of each stage, and the conventions between it and GL or Vulkan."""
 
 import itertools
+import re
 import unittest
 
 from container import parts_of, points_of, rows_of, words_of
 from oracles import (CONSTANTS, COORD, INPUTS, OUTPUTS, PATCH, SPACE, Jit, metadata_of, parse)
 from pipeline import STAGES, mismatches, run_pipeline
-from shaders import Refused, ShaderTest, as_float, bits
+from shaders import Refused, ShaderTest, as_float, bits, to_spirv
 
 DRIVER = (CONSTANTS, SPACE)
 
@@ -51,6 +52,20 @@ class Stages(ShaderTest):
                                  [2, 5, number, spacings[spacing], primitive])
                 self.assertEqual(properties_of(evaluation, 2), [number, 5])
                 self.assertEqual([row.code for row in rows_of(hull.container, "PSG1")], codes)
+
+    def test_spirv_may_state_a_mode_in_either_stage(self):
+        def swap_modes(assembly):
+            modes = ["Quads", "OutputVertices 5"] if "TessellationEvaluation" in assembly else \
+                ["SpacingFractionalOdd", "VertexOrderCw"]
+            return re.sub(r"( *OpExecutionMode .*\n)+",
+                          "".join(f"OpExecutionMode %main {mode}\n" for mode in modes), assembly)
+
+        hull, evaluation = self.pipeline(to_spirv(program(
+            tesc="layout(vertices = 5) out; void main() {}",
+            tese="layout(quads) in; void main() {}"), swap_modes),
+            ["vulkan"], ("tesc", "tese")).values()
+        self.assertEqual(properties_of(hull, 3)[1:6], [5, 5, 3, 3, 3])
+        self.assertEqual(properties_of(evaluation, 2), [3, 5])
 
     def test_the_size_of_the_input_patch(self):
         def sized(read, settings=()):

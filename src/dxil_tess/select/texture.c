@@ -164,7 +164,7 @@ static void measure(struct dxil_selector *s, struct lookup *l)
 static void add_handle(struct dxil_selector *s, struct lookup *l, enum dxil_table table,
                        enum gir_tex_flag non_uniform)
 {
-   struct dxil_units units = dxil_units_of(s->impl, &l->tex, table);
+   struct dxil_units units = dxil_units_of(s->shader, s->impl, &l->tex, table);
    l->args[l->count++] =
       dxil_handle(s, table, units.first, units.offset, l->tex.flags & non_uniform);
 }
