@@ -53,7 +53,7 @@ static inline void open_rig(struct rig *rig, const char *chip, int32_t width, in
    assert_int_equal(close(mkstemp(rig->faults)), 0);
    setenv(MODEL_ENV_FAULTS, rig->faults, true);
    setenv(MODEL_ENV_CHIP, chip, true);
-   rig->screen = gallite_screen_open("a2xx", NULL, GALLITE_SCREEN_NO_PREAMBLE);
+   rig->screen = gallite_screen_open("a2xx", NULL, 0);
    OK(gallite_screen_error(rig->screen, NULL));
    assert_non_null(strstr(gallite_screen_name(rig->screen), chip + 1));
 

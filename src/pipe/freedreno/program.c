@@ -53,16 +53,19 @@ bool fd_compile(struct pipe_device *device, struct pipe_program *program,
       for_binning = gir_clone_shader(shader->arena, unheard, shader);
    }
 
+   struct fd_program *compiled = GIR_NEW(shader->arena, struct fd_program, 1);
+   program->binary = compiled;
+   if (!fd_lower_depth_output(shader, compiled))
+      return false;
+
+   /* A depth output computes with the driver's slots, which the host's preamble cannot read. */
    const struct a2xx_options choices = {
-      .preamble = options->preamble,
+      .preamble = options->preamble && !compiled->writes_depth,
       .y_follows_rows = true,
       .fragment_shader = fragment ? fragment->shader : NULL,
       .fragment_binary = fragment ? fd_code_of(fragment) : NULL,
    };
-   struct fd_program *compiled = GIR_NEW(shader->arena, struct fd_program, 1);
-   program->binary = compiled;
-   if (!fd_lower_depth_output(shader, compiled) ||
-       !a2xx_compile(shader, &choices, &compiled->code) || !fits_store(own, program, fragment))
+   if (!a2xx_compile(shader, &choices, &compiled->code) || !fits_store(own, program, fragment))
       return false;
 
    program->uniforms = compiled->code.constants;
