@@ -39,7 +39,7 @@ enum gallite_cap {
    GALLITE_CAP_TEXTURE_2D_SIZE = 1,
    GALLITE_CAP_TEXTURE_3D_SIZE = 2,
    GALLITE_CAP_TEXTURE_CUBE_SIZE = 3,
-   GALLITE_CAP_COLOR_BUFFERS = 4,
+   GALLITE_CAP_COLOR_BUFFERS = 4, /* that get different colours */
    GALLITE_CAP_TEXTURE_UNITS = 5, /* in each stage */
    GALLITE_CAP_VERTEX_ELEMENTS = 6,
    GALLITE_CAP_VERTEX_BUFFERS = 7,
@@ -487,7 +487,8 @@ struct gallite_surface {
    uint32_t layer; /* a face or a slice */
 };
 
-/* Its size is the least of its surfaces'. `depth_stencil` may be NULL. */
+/* Its size is the least of its surfaces'. `depth_stencil` may be NULL. A second colour buffer gets
+ * the same colours as the first, as with GL_FRONT_AND_BACK, and at the cost of a second draw. */
 GALLITE_API enum gallite_error gallite_set_framebuffer(struct gallite_pipe *pipe,
                                                        const struct gallite_surface *colors,
                                                        size_t num_colors,

@@ -2,6 +2,7 @@
 
 #include "cli/cli.h"
 #include "cli/private.h"
+#include "model/drm/environment.h"
 #include "vtest/protocol.h"
 
 #include <errno.h>
@@ -35,6 +36,7 @@ static void prepare_command(const void *data)
    setenv(VTEST_SOCKET_VARIABLE, environment->socket, true);
    setenv("LIBGL_ALWAYS_SOFTWARE", "1", true);
    setenv("GALLIUM_DRIVER", "virpipe", true);
+   unsetenv(MODEL_ENV_CHIP); /* EGL would list the model as a device for Mesa's own driver */
 }
 
 static bool start_listening(const char *path, void *data)

@@ -67,6 +67,10 @@ class Gl(Command):
         run = self.run_gallite("gl", "-t", TARGET, "--device=absent", "--", "echo", "ran", status=1)
         self.assertEqual((run.stdout, "absent" in run.stderr), ("", True))
 
+    def test_the_program_does_not_see_the_model(self):
+        run = self.run_gallite("gl", "-t", TARGET, "--", "sh", "-c", 'echo "<$GALLITE_MODEL>"')
+        self.assertEqual(run.stdout, "<>\n")
+
     def test_shaders_are_saved(self):
         self.run_gallite("gl", "-t", TARGET, "--save-shaders=saved", "--", *self.shader_runner())
         saved, = (self.folder / "saved").glob("*.frag.in.tgsi")

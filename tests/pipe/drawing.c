@@ -48,6 +48,37 @@ SCENE_TEST(a_smooth_point_is_a_disc)
    expect_pixel(0, 0, 0);
 }
 
+SCENE_TEST(a_second_colour_buffer_mirrors_the_first)
+{
+   struct gallite_resource *first = s->color,
+                           *second = create(s, (struct gallite_resource_info){
+                                                  GALLITE_TEXTURE_2D, GALLITE_FORMAT_R8G8B8A8_UNORM,
+                                                  SIZE, SIZE });
+   OK(gallite_set_framebuffer(s->pipe, (struct gallite_surface[]){ { first }, { second } }, 2,
+                              &(struct gallite_surface){ s->depth }));
+   OK(gallite_clear(s->pipe, EVERY_BUFFER, (const float[4]){ 0, 0, 1, 1 }, 1, 0));
+
+   /* Only a pixel's first fragment passes, so neither buffer may use up the other's turn. */
+   const struct gallite_depth_stencil_alpha_state tests = { .depth_test = true,
+                                                            .depth_write = true,
+                                                            .depth_compare = GALLITE_COMPARE_LESS };
+   bind_state(s, gallite_depth_stencil_alpha_create(s->screen, &tests));
+   bind_state(s, gallite_rasterizer_create(s->screen,
+                                           &(struct gallite_rasterizer_state){ .scissor = true }));
+   for (uint32_t i = 0; i < 2; i++) {
+      gallite_set_scissor(s->pipe, &(struct gallite_rect){ 0, 0, i + 1, 1 });
+      set_color(s, (float)!i, (float)i, 0, 1);
+      draw_rectangle(s);
+   }
+   for (unsigned i = 0; i < 2; i++) {
+      s->color = i ? first : second;
+      expect_pixel(0, 0, 0xff0000ff);
+      expect_pixel(1, 0, 0xff00ff00);
+      expect_pixel(2, 0, 0xffff0000);
+   }
+   gallite_resource_destroy(second);
+}
+
 SCENE_TEST(variants_are_shared_and_bounded)
 {
    const struct pipe_variants *variants = &s->screen->variants;
@@ -156,6 +187,7 @@ int main(void)
       IN_SCENE(the_alpha_test_has_every_comparison),
       IN_SCENE(the_stipple_follows_rows_and_columns),
       IN_SCENE(a_smooth_point_is_a_disc),
+      IN_SCENE(a_second_colour_buffer_mirrors_the_first),
       IN_SCENE(variants_are_shared_and_bounded),
       IN_SCENE(glsl_has_names_and_initializers),
       IN_SCENE(indices_may_lie_far_apart),

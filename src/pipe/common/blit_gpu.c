@@ -30,7 +30,8 @@ bool pipe_gpu_can_blit(const struct gallite_blit_info *info)
 {
    const struct gallite_region *to = &info->to, *from = &info->from;
    return is_plain_color(to) && is_plain_color(from) &&
-          (from->resource->info.kind == GALLITE_TEXTURE_2D || from->resource->info.kind == GALLITE_TEXTURE_RECT) &&
+          (from->resource->info.kind == GALLITE_TEXTURE_2D ||
+           from->resource->info.kind == GALLITE_TEXTURE_RECT) &&
           (to->resource != from->resource || to->level != from->level);
 }
 

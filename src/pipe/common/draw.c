@@ -112,7 +112,7 @@ bool pipe_run_pass(struct pipe_pass *pass)
    return outcome == PIPE_DECLINED ? pipe_draw_on_cpu(pass) : outcome == PIPE_DRAWN;
 }
 
-static bool draw(struct pipe_pass *pass)
+static bool draw(struct pipe_pass *pass, bool is_mirror)
 {
    if (!check_draw(pass))
       return false;
@@ -120,19 +120,25 @@ static bool draw(struct pipe_pass *pass)
    if (pass->pipe->rasterizer.discard || pipe_rect_is_empty(pass->draw.scissor) ||
        !prim_vertex_range(&pass->elements, &pass->least_vertex, &pass->greatest_vertex))
       return true;
-   return (!pass->pipe->num_counting || pipe_count_samples(pass)) &&
-          (!pipe_changed_buffers(&pass->draw) || pipe_run_pass(pass));
+   bool ready = is_mirror ? pipe_spare_depth_stencil(pass)
+                          : !pass->pipe->num_counting || pipe_count_samples(pass);
+   return ready && (!pipe_changed_buffers(&pass->draw) || pipe_run_pass(pass));
+}
+
+static bool draw_to(struct gallite_pipe *pipe, const struct gallite_draw_info *info,
+                    const struct pipe_attachment *color)
+{
+   struct pipe_pass pass = { pipe, info, .attachments = pipe->attachments };
+   if (!pipe_stack_lend(color, &pass.attachments.color))
+      return false;
+   bool drawn = draw(&pass, color == &pipe->mirror);
+   return pipe_stack_take_back(color, &pass.attachments.color) && drawn;
 }
 
 enum gallite_error gallite_draw(struct gallite_pipe *pipe, const struct gallite_draw_info *info)
 {
-   struct pipe_pass pass = { pipe, info, .attachments = pipe->attachments };
-   if (!pipe_stack_lend(&pipe->attachments.color, &pass.attachments.color))
-      return pipe->screen->error;
-   bool drawn = draw(&pass);
-   return pipe_status(pipe->screen,
-                      pipe_stack_take_back(&pipe->attachments.color, &pass.attachments.color) &&
-                         drawn);
+   return pipe_status(pipe->screen, (!pipe->mirror.texture || draw_to(pipe, info, &pipe->mirror)) &&
+                                       draw_to(pipe, info, &pipe->attachments.color));
 }
 
 static uint32_t to_pixel(float whole)

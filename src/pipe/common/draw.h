@@ -42,6 +42,17 @@ bool pipe_draw_on_cpu(struct pipe_pass *pass);
 /* One for each vertex element. */
 void pipe_list_streams(const struct gallite_pipe *pipe, struct vertex_stream *streams);
 
+/* ---- Repeated passes (spare.c) ---- */
+
+/* Keeps the slot's texture if it has that size and format, and else replaces it. */
+bool pipe_provide_spare(struct gallite_screen *screen, struct gallite_resource **slot,
+                        enum gallite_format format, struct gallite_rect area);
+
+/* If the pass changes depth or stencil, gives it a copy of them. */
+bool pipe_spare_depth_stencil(struct pipe_pass *pass);
+
+struct gallite_box pipe_box_of(struct gallite_rect rect, uint32_t layer);
+
 /* ---- Stages (stage.c) ---- */
 
 /* Adds the texture units to the key, and gives the variant, whose constants are up to date and

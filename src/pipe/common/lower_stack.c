@@ -134,7 +134,8 @@ struct gir_src pipe_look_up_stack(struct gir_builder *b, const struct pipe_lower
    uint32_t unit = tex->texture;
    const struct pipe_unit_key *key = &lowering->key->units[unit];
    struct stack s = { b, key, unit, tex->srcs[GIR_TEX_SRC_coord] };
-   s.size = gir_trim(pipe_load_extra(b, lowering, pipe_unit_uniform(unit, PIPE_UNIFORM_FULL_SIZE)), 3);
+   s.size =
+      gir_trim(pipe_load_extra(b, lowering, pipe_unit_uniform(unit, PIPE_UNIFORM_FULL_SIZE)), 3);
    s.inverse =
       gir_trim(pipe_load_extra(b, lowering, pipe_unit_uniform(unit, PIPE_UNIFORM_INVERSE)), 2);
 

@@ -21,6 +21,7 @@ library_sources += files(
   'sample.c',
   'screen.c',
   'shader.c',
+  'spare.c',
   'stack.c',
   'stage.c',
   'state.c',

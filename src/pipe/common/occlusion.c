@@ -15,45 +15,6 @@ struct count {
    bool overflowed;
 };
 
-/* Keeps the texture if it has that size and format. */
-static bool provide(struct gallite_screen *screen, struct gallite_resource **slot,
-                    enum gallite_format format, struct gallite_rect area)
-{
-   const struct gallite_resource_info wanted = { GALLITE_TEXTURE_2D, format, area.max_x,
-                                                 area.max_y };
-   if (*slot && (*slot)->info.format == format && (*slot)->info.width == wanted.width &&
-       (*slot)->info.height == wanted.height)
-      return true;
-   gallite_resource_destroy(*slot);
-   *slot = gallite_resource_create(screen, &wanted);
-   return *slot;
-}
-
-static struct gallite_box box_of(struct gallite_rect rect, uint32_t layer)
-{
-   return (struct gallite_box){ (int32_t)rect.min_x,
-                                (int32_t)rect.min_y,
-                                (int32_t)layer,
-                                (int32_t)(rect.max_x - rect.min_x),
-                                (int32_t)(rect.max_y - rect.min_y),
-                                1 };
-}
-
-static bool copy_depth_stencil(struct pipe_pass *pass)
-{
-   struct gallite_pipe *pipe = pass->pipe;
-   struct pipe_attachment *attachment = &pass->attachments.depth_stencil;
-   const struct gallite_region from = { attachment->texture, .level = attachment->level,
-                                        box_of(pass->draw.scissor, attachment->layer) };
-   if (!provide(pipe->screen, &pipe->spare_depth, from.resource->info.format,
-                pipe_attached_area(&pipe->attachments)))
-      return false;
-
-   *attachment = (struct pipe_attachment){ pipe->spare_depth, attachment->format };
-   return !gallite_copy(
-      &(struct gallite_region){ pipe->spare_depth, .box = box_of(pass->draw.scissor, 0) }, &from);
-}
-
 static bool clear_tally(struct pipe_pass *pass)
 {
    return pipe_queue_clear(pass->pipe->screen, &pass->attachments, GALLITE_CLEAR_COLOR,
@@ -63,7 +24,7 @@ static bool clear_tally(struct pipe_pass *pass)
 static bool read_tally(struct pipe_pass *pass)
 {
    struct count *count = (struct count *)pass;
-   struct gallite_box box = box_of(pass->draw.scissor, 0);
+   struct gallite_box box = pipe_box_of(pass->draw.scissor, 0);
    struct pipe_texels texels;
    bool read = pipe_read_texels(pass->pipe->tally, 0, &box, &texels);
    for (size_t red = 0; read && red < texels.slice_stride; red += 4) {
@@ -95,16 +56,16 @@ static bool count_once(const struct pipe_pass *original, bool in_parts, struct c
    for (unsigned i = 0; i < 4; i++)
       pass->draw.blend_color[i] = 1.0f / FULL;
 
-   return (pipe_changed_buffers(&pass->draw) == GALLITE_CLEAR_COLOR || copy_depth_stencil(pass)) &&
-          clear_tally(pass) && pipe_run_pass(pass) && (in_parts || read_tally(pass));
+   return pipe_spare_depth_stencil(pass) && clear_tally(pass) && pipe_run_pass(pass) &&
+          (in_parts || read_tally(pass));
 }
 
 bool pipe_count_samples(const struct pipe_pass *pass)
 {
    struct gallite_pipe *pipe = pass->pipe;
    struct count count;
-   if (!provide(pipe->screen, &pipe->tally, GALLITE_FORMAT_R8G8B8A8_UNORM,
-                pipe_attached_area(&pipe->attachments)) ||
+   if (!pipe_provide_spare(pipe->screen, &pipe->tally, GALLITE_FORMAT_R8G8B8A8_UNORM,
+                           pipe_attached_area(&pipe->attachments)) ||
        !count_once(pass, false, &count) || (count.overflowed && !count_once(pass, true, &count)))
       return false;
    pipe->samples_passed += count.sum;

@@ -201,14 +201,18 @@ enum gallite_error gallite_set_framebuffer(struct gallite_pipe *pipe,
 {
    struct gallite_screen *screen = pipe->screen;
    struct pipe_attachments next = { 0 };
-   if (!check_count(screen, "colour buffers", num_colors, 1) ||
+   struct pipe_attachment mirror = { 0 };
+   if (!check_count(screen, "colour buffers", num_colors, 2) ||
+       !attach(screen, num_colors > 1 ? &colors[1] : NULL, GALLITE_USE_COLOR_BUFFER, &mirror) ||
        !attach(screen, num_colors ? colors : NULL, GALLITE_USE_COLOR_BUFFER, &next.color) ||
        !attach(screen, depth_stencil, GALLITE_USE_DEPTH_STENCIL, &next.depth_stencil))
       return screen->error;
 
    pipe_resource_assign(&pipe->attachments.color.texture, next.color.texture);
    pipe_resource_assign(&pipe->attachments.depth_stencil.texture, next.depth_stencil.texture);
+   pipe_resource_assign(&pipe->mirror.texture, mirror.texture);
    pipe->attachments = next;
+   pipe->mirror = mirror;
    return GALLITE_OK;
 }
 
@@ -249,12 +253,20 @@ enum gallite_error gallite_set_clip_plane(struct gallite_pipe *pipe, uint32_t in
    return GALLITE_OK;
 }
 
+static bool clear(struct gallite_pipe *pipe, const struct pipe_attachment *target, unsigned buffers,
+                  const float color[4], double depth, uint8_t stencil)
+{
+   struct pipe_attachments drawable = pipe->attachments;
+   if (!pipe_stack_lend(target, &drawable.color))
+      return false;
+   bool cleared = pipe_queue_clear(pipe->screen, &drawable, buffers, color, depth, stencil);
+   return pipe_stack_take_back(target, &drawable.color) && cleared;
+}
+
 enum gallite_error gallite_clear(struct gallite_pipe *pipe, unsigned buffers, const float color[4],
                                  double depth, uint8_t stencil)
 {
-   struct pipe_attachments drawable = pipe->attachments;
-   if (!pipe_stack_lend(&pipe->attachments.color, &drawable.color))
-      return pipe->screen->error;
-   bool cleared = pipe_queue_clear(pipe->screen, &drawable, buffers, color, depth, stencil);
-   return pipe_status(pipe->screen, pipe_stack_take_back(&pipe->attachments.color, &drawable.color) && cleared);
+   return pipe_status(pipe->screen,
+                      clear(pipe, &pipe->mirror, buffers & GALLITE_CLEAR_COLOR, color, 0, 0) &&
+                         clear(pipe, &pipe->attachments.color, buffers, color, depth, stencil));
 }

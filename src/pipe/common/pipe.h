@@ -61,6 +61,7 @@ struct gallite_pipe {
    struct gallite_blend_state blend;
    float blend_color[4];
    struct pipe_attachments attachments;
+   struct pipe_attachment mirror; /* a second colour buffer, for which each draw is repeated */
 
    /* Samples are counted only while some query wants them: see occlusion.c. */
    uint32_t num_counting;
