@@ -4,6 +4,7 @@ cli_sources = files(
   'check.c',
   'comparison.c',
   'compile.c',
+  'crash.c',
   'disasm.c',
   'files.c',
   'gl.c',

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "api/kind.h"
+#include "cli/crash.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -235,6 +236,7 @@ struct gallite_program *cli_compile_sources(struct gallite_context *context,
                                             const struct gallite_source *sources,
                                             size_t num_sources)
 {
+   cli_survive_glslang();
    return gallite_compile(context, options->target->name, sources, num_sources,
                           options->compile_options, options->num_compile_options);
 }

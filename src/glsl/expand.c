@@ -8,7 +8,13 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { MAX_INCLUDE_DEPTH = 64, MAX_BYTES = 1 << 24 };
+enum {
+   MAX_INCLUDE_DEPTH = 64,
+   MAX_INCLUDES = 1 << 14,
+   MAX_BYTES = GALLITE_MAX_SOURCE_SIZE,
+   MAX_LINES = 1 << 18,
+   MAX_UNITS = 256,
+};
 
 struct expander {
    const struct glsl_front *front;
@@ -16,7 +22,7 @@ struct expander {
    struct glsl_unit *unit;
    struct gir_text code;
    struct stat open_files[MAX_INCLUDE_DEPTH];
-   unsigned depth;
+   unsigned depth, includes;
    bool in_comment;
 };
 
@@ -131,6 +137,8 @@ static bool include(struct expander *e, struct gir_place place, const char *oper
       return true; /* as its guard would have it */
    if (e->depth == MAX_INCLUDE_DEPTH)
       return gir_fail_limit(e->front->diag, place, "nesting of includes", e->depth + 1, e->depth);
+   if (++e->includes > MAX_INCLUDES)
+      return gir_fail_limit(e->front->diag, place, "includes", e->includes, MAX_INCLUDES);
 
    struct gir_glsl_source source = { path,
                                      .length = path ? GIR_MIN(status.st_size, MAX_BYTES) : 0 };
@@ -213,22 +221,32 @@ static bool expand_text(struct expander *e, struct gir_place place, const char *
       if (e->code.chars.count >= MAX_BYTES)
          return gir_fail_limit(e->front->diag, place, "bytes of source", e->code.chars.count,
                                MAX_BYTES - 1);
+      if (e->stage->lines.count - 1 > MAX_LINES)
+         return gir_fail_limit(e->front->diag, place, "lines of source", e->stage->lines.count - 1,
+                               MAX_LINES);
    }
    return true;
 }
 
 bool glsl_expand(const struct glsl_front *front, struct glsl_stage *stage)
 {
+   if (stage->units.count > MAX_UNITS)
+      return gir_fail_limit(front->diag, stage->units.items[MAX_UNITS].start,
+                            "shaders of one stage", stage->units.count, MAX_UNITS);
+
    *GIR_PUSH(front->arena, stage->places) = (struct gir_place){ stage->units.items[0].start.file };
    *GIR_PUSH(front->arena, stage->lines) = "\n";
 
    for (uint32_t i = 0; i < stage->units.count; i++) {
       struct expander e = { front, stage, &stage->units.items[i], { front->arena } };
-      for (uint32_t line = 1; line < stage->lines.count; line++)
-         gir_text_append(&e.code, "\n", 1);
+      uint32_t earlier_lines = stage->lines.count - 1;
+      char *padding = GIR_NEW_UNSET(front->arena, char, earlier_lines);
+      gir_text_append(&e.code, memset(padding, '\n', earlier_lines), earlier_lines);
       if (!expand_text(&e, e.unit->start, e.unit->text))
          return false;
       e.unit->code = gir_text_string(&e.code);
+      if (!glsl_check_macros(front, stage, e.unit->code))
+         return false;
    }
    return true;
 }

@@ -46,8 +46,18 @@ const char *glsl_clean_text(struct gir_arena *arena, struct gir_diag *diag,
 bool glsl_add_source(const struct glsl_front *front, const struct gir_glsl_source *source,
                      struct glsl_stage stages[GIR_STAGE_COUNT], struct gir_program *program);
 bool glsl_expand(const struct glsl_front *front, struct glsl_stage *stage);
+bool glsl_check_macros(const struct glsl_front *front, const struct glsl_stage *stage,
+                       const char *code);
 bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage,
                   struct glsl_module *module);
+
+struct glsl_excess {
+   const char *what; /* NULL if the code is within every limit */
+   uint32_t line;
+   uint64_t needs, limit;
+};
+
+struct glsl_excess glsl_check_shape(struct gir_arena *arena, const char *preprocessed);
 
 /* Reports the errors and warnings in one of glslang's logs, at their true places. */
 void glsl_report_log(struct gir_diag *diag, const struct glsl_stage *stage, const char *log,

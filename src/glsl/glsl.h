@@ -49,6 +49,12 @@ bool gir_read_glsl(struct gir_arena *arena, struct gir_diag *diag,
                    const struct gir_glsl_source *sources, size_t num_sources,
                    const struct gir_glsl_options *options, struct gir_program *program);
 
+/* For a program's handler of fatal signals, since a library may not install one. The second is
+ * only for when the first is true of this thread: gir_read_glsl() then goes on as after any error,
+ * but some of glslang's memory is lost. */
+bool gir_glslang_is_running(void);
+void gir_abandon_glslang(const char *cause);
+
 /* The last step of gir_read_glsl(), for shaders straight from gir_read_spirv().
  *
  * Each varying gets the same location and semantic in both stages, and one that the later

@@ -6,6 +6,7 @@
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
+#include <inttypes.h>
 #include <pthread.h>
 
 enum { GLSL_ES_100 = 100, GLSL_110 = 110, GLSL_130 = 130, GLSL_140 = 140, SPIRV_1_0 = 0x00010000 };
@@ -48,7 +49,22 @@ struct attempt {
    enum gallite_error error;
    const char *complaint; /* of the generator, or NULL */
    struct glsl_module module;
+   const char *crash; /* its cause, or NULL */
 };
+
+/* The attempt that has this thread in glslang, or NULL. */
+static _Thread_local struct attempt *running;
+
+bool gir_glslang_is_running(void)
+{
+   return running;
+}
+
+void gir_abandon_glslang(const char *cause)
+{
+   running->crash = cause;
+   gir_arena_exhausted(running->front->arena);
+}
 
 static glslang_resource_t resources_for(const struct gir_glsl_limits *limits)
 {
@@ -122,31 +138,16 @@ static bool is_es(unsigned version)
    return version == GLSL_ES_100 || version == 300 || version == 310 || version == 320;
 }
 
-/* glslang recurses over an expression, and a long chain of operators would overflow its stack.
- * Macros can make one, so this looks at the preprocessor's output, which keeps the lines. */
-static bool check_depth(struct attempt *attempt, const char *code)
+static bool check_shape(struct attempt *attempt, const char *preprocessed)
 {
-   enum { MAX_DEPTH = 4096 };
-   uint16_t before_bracket[MAX_DEPTH + 1];
-   unsigned line = 1, depth = 0, brackets = 0;
-   for (; *code && depth <= MAX_DEPTH; code++) {
-      line += *code == '\n';
-      if (*code == '(')
-         before_bracket[brackets++] = depth++;
-      else if (*code == ')' && brackets)
-         depth = before_bracket[--brackets];
-      else if (*code == ',' || *code == ';')
-         depth = brackets ? before_bracket[brackets - 1] + 1 : 0;
-      else if (strchr("+-*/%<>=&|^?[.", *code))
-         depth++;
-   }
-   if (depth <= MAX_DEPTH)
+   struct glsl_excess excess = glsl_check_shape(attempt->front->arena, preprocessed);
+   if (!excess.what)
       return true;
 
    attempt->error = GALLITE_ERROR_LIMIT;
    gir_text_printf(&attempt->log,
-                   "ERROR: 0:%u: depth of an expression: needs %u, the limit is %u\n", line, depth,
-                   MAX_DEPTH);
+                   "ERROR: 0:%" PRIu32 ": %s: needs %" PRIu64 ", the limit is %" PRIu64 "\n",
+                   excess.line, excess.what, excess.needs, excess.limit);
    return false;
 }
 
@@ -177,7 +178,7 @@ static bool parse(struct attempt *attempt, uint32_t index, const glslang_resourc
    /* The parser reads the preprocessor's output, where an #extension would precede #version. */
    glslang_shader_set_preamble(shader, macros_for(attempt, unit));
    bool parsed = glslang_shader_preprocess(shader, &input);
-   if (parsed && !check_depth(attempt, glslang_shader_get_preprocessed_code(shader)))
+   if (parsed && !check_shape(attempt, glslang_shader_get_preprocessed_code(shader)))
       return false;
 
    glslang_shader_set_preamble(shader, is_es(version) ? "" : extensions_for(attempt));
@@ -233,12 +234,19 @@ static struct attempt try_compile(const struct glsl_front *front, const struct g
    struct attempt attempt = { front, stage, guessed_version, remedies, .log.arena = front->arena };
    attempt.shaders = GIR_NEW(front->arena, glslang_shader_t *, stage->units.count);
 
-   bool had_memory = gir_arena_guard(front->arena, run_glslang, &attempt);
+   running = &attempt;
+   bool finished = gir_arena_guard(front->arena, run_glslang, &attempt);
+   running = NULL;
    glslang_program_delete(attempt.program);
    for (uint32_t i = 0; i < stage->units.count; i++)
       glslang_shader_delete(attempt.shaders[i]);
-   if (!had_memory)
+
+   if (attempt.crash) {
+      attempt.error = GALLITE_ERROR_UNSUPPORTED;
+      gir_text_printf(&attempt.log, "ERROR: glslang crashes on this shader (%s)\n", attempt.crash);
+   } else if (!finished) {
       gir_arena_exhausted(front->arena);
+   }
    return attempt;
 }
 

@@ -79,7 +79,9 @@ static void report(struct gir_diag *diag, const struct glsl_stage *stage, const 
 
    if (error == GALLITE_ERROR_INVALID && strstr(message, "syntax error"))
       error = GALLITE_ERROR_SYNTAX;
-   if (error)
+   if (glsl_starts_with(message, "memory exhausted")) /* that is, bison's stack */
+      gir_fail(diag, place, GALLITE_ERROR_LIMIT, "this is nested too deeply for glslang's parser");
+   else if (error)
       gir_fail(diag, place, error, "%s", gir_text_string(&text));
    else
       gir_warn(diag, place, "%s", gir_text_string(&text));

@@ -1,4 +1,12 @@
-library_sources += files('expand.c', 'glsl.c', 'link.c', 'shader_test.c')
+library_sources += files(
+  'expand.c',
+  'glsl.c',
+  'link.c',
+  'macros.c',
+  'shader_test.c',
+  'shape.c',
+  'token.c',
+)
 
 # glslang.pc lacks the SPIR-V generator; spirv.pc has everything but the C++ runtime.
 glslang = dependency('spirv', required: get_option('glslang'))
