@@ -40,6 +40,12 @@ subdir('src/dxil_tess')
 subdir('src/api')
 subdir('src/pipe')
 subdir('src')
+
+# Another project wants the library alone, and so needs none of the tools' dependencies.
+if meson.is_subproject()
+  subdir_done()
+endif
+
 subdir('src/model')
 subdir('src/check')
 subdir('src/vtest')
@@ -52,7 +58,7 @@ libgallite_tools = static_library('gallite-tools', library_sources,
   gnu_symbol_visibility: 'hidden',
 )
 internal = declare_dependency(
-  link_with: [libgallite_tools, libgallite_static],
+  link_with: [libgallite_tools, libgallite_private],
   include_directories: includes,
   dependencies: library_deps,
 )

@@ -4,7 +4,7 @@
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
-# need build|test|arm64|wine|lint: installs that job's packages, if any is missing.
+# need JOB: installs that job's packages, if any is missing.
 need() {
    local packages package missing=() as_root=()
    case $1 in
@@ -12,8 +12,10 @@ need() {
       libcjson-dev libdrm-dev) ;;
    test) packages=(libcmocka-dev piglit virgl-server libegl-mesa0 libegl1 libgl1-mesa-dri
       spirv-tools glslang-tools python3 locales libpng-dev xvfb xauth glmark2-es2-x11 waffle-utils
-      libglx-mesa0 libgles2 llvm-14 libclc-15 llvm-spirv-14 clang-14) ;;
-   arm64) packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
+      libglx-mesa0 libgles2 llvm-14 libclc-15 llvm-spirv-14 clang-14 git) ;;
+   arm64) packages=(gcc-aarch64-linux-gnu libstdc++-12-dev-arm64-cross qemu-user) ;;
+   armhf) packages=(gcc-arm-linux-gnueabihf libstdc++-12-dev-armhf-cross qemu-user) ;;
+   fuzz) packages=(clang-14 libclang-rt-14-dev libomp-14-dev) ;;
    wine)
       packages=(wine wine64 gcc-mingw-w64-x86-64-win32)
       command -v npm >/dev/null || packages+=(npm) # Debian's would displace another Node.js

@@ -1,21 +1,35 @@
-# libgallite is all the folders so far.
-libgallite_static = static_library('gallite', library_sources,
+# libgallite is all the folders so far. In this form it still has its private symbols.
+libgallite_private = static_library('gallite-private', library_sources,
   c_args: '-DGALLITE_VERSION="@0@"'.format(meson.project_version()),
   include_directories: includes,
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
   pic: true,
-  install: true,
 )
 library_sources = []
 
 symbols = meson.current_source_dir() / 'api/gallite.map'
 libgallite = shared_library('gallite',
-  objects: libgallite_static.extract_all_objects(recursive: false),
+  link_whole: libgallite_private,
   dependencies: library_deps,
   link_args: '-Wl,--version-script=' + symbols,
   link_depends: symbols,
   version: meson.project_version(),
+  install: true,
+)
+
+# An archive cannot hide a symbol that two of its objects share, and ours would clash with Mesa's.
+# So the static library is one object, in machine code even if the parts are not.
+joined = custom_target(input: libgallite_private, output: 'joined.o',
+  command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@',
+            get_option('b_lto') ? ['-flto=auto', cc.get_supported_link_arguments('-flinker-output=nolto-rel')] : [],
+            '-Wl,--force-group-allocation,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive'],
+)
+objcopy = run_command(cc.cmd_array(), '-print-prog-name=objcopy', check: true).stdout().strip()
+libgallite_static = static_library('gallite',
+  custom_target(input: joined, output: 'gallite.o',
+    command: [objcopy, '--wildcard', '--keep-global-symbol=gallite_*', '@INPUT@', '@OUTPUT@']),
+  dependencies: library_deps,
   install: true,
 )
 
@@ -25,5 +39,9 @@ import('pkgconfig').generate(libgallite,
   libraries_private: library_deps,
 )
 
-gallite = declare_dependency(link_with: libgallite, include_directories: '../include')
-meson.override_dependency('gallite', gallite)
+public_includes = include_directories('../include')
+gallite = declare_dependency(link_with: libgallite, include_directories: public_includes)
+meson.override_dependency('gallite', gallite, static: false)
+meson.override_dependency('gallite',
+  declare_dependency(link_with: libgallite_static, include_directories: public_includes),
+  static: true)

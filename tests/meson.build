@@ -5,6 +5,10 @@ test_env = {
   'GALLITE_SHARED': get_option('shared'),
 }
 
+# Takes the place of the library's, in a program that links it.
+unchunked_arena = static_library('unchunked-arena', '../src/util/arena.c',
+  c_args: '-DCHUNK_SIZE=0', include_directories: includes).extract_all_objects(recursive: false)
+
 subdir('passes')
 subdir('spirv')
 subdir('tgsi')
@@ -29,4 +33,6 @@ if glslang.found() and libdrm.found()
   subdir('lima')
   subdir('freedreno')
   subdir('gl')
+  subdir('fuzz')
+  subdir('install')
 endif

@@ -3,7 +3,12 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { CHUNK_SIZE = 256 * 1024, FIRST_CAPACITY = 8 };
+/* Tests make it 0, so that each allocation is a malloc() that can fail, and has a red zone. */
+#ifndef CHUNK_SIZE
+#define CHUNK_SIZE (256 * 1024)
+#endif
+
+enum { FIRST_CAPACITY = 8 };
 
 struct gir_arena_chunk {
    struct gir_arena_chunk *next;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static unsigned num_calls, failing_call;
+static unsigned num_calls;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 void *__real_malloc(size_t size);
@@ -14,7 +14,8 @@ void *__wrap_malloc(size_t size);
 
 void *__wrap_malloc(size_t size)
 {
-   return ++num_calls == failing_call ? NULL : __real_malloc(size);
+   num_calls++;
+   return __real_malloc(size);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
@@ -48,46 +49,10 @@ TEST(a_warm_context_allocates_nothing)
    free((void *)source.bytes);
 }
 
-/* Returns whether the failure came too late to matter. */
-static int compile_with_failure(const char *target, const struct gallite_source *source,
-                                unsigned call)
-{
-   struct gallite_context *context = gallite_context_create();
-   num_calls = 0;
-   failing_call = call;
-   struct gallite_program *program = gallite_compile(context, target, source, 1, NULL, 0);
-   if (num_calls >= call) {
-      assert_int_equal(gallite_program_error(program), GALLITE_ERROR_OUT_OF_MEMORY);
-      assert_string_equal(gallite_program_diagnostics(program), "gallite: error: out of memory\n");
-   }
-   const char *text = gallite_program_text(program, GALLITE_TEXT_ASSEMBLY);
-   int untouched = num_calls < call;
-   assert_int_equal(text != NULL, untouched);
-
-   failing_call = 0;
-   assert_int_equal(gallite_program_error(gallite_compile(context, target, source, 1, NULL, 0)),
-                    GALLITE_OK);
-   gallite_context_destroy(context);
-   return untouched;
-}
-
-TEST(each_allocation_may_fail)
-{
-   struct gallite_source source = tgsi_chain(400);
-   for (size_t i = 0; gallite_target_name(i); i++) {
-      unsigned call = 1;
-      while (!compile_with_failure(gallite_target_name(i), &source, call))
-         call++;
-      assert_true(call > 2);
-   }
-   free((void *)source.bytes);
-}
-
 int main(void)
 {
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_warm_context_allocates_nothing),
-      cmocka_unit_test(each_allocation_may_fail),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

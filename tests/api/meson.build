@@ -8,5 +8,15 @@ test('api', executable('api', 'api.c', dependencies: [gallite, cmocka]),
 test('memory',
   executable('memory', 'memory.c', dependencies: [internal, cmocka], link_args: '-Wl,--wrap=malloc'),
   suite: 'api')
-test('symbols', python, args: [files('symbols.py'), libgallite, gallite_command],
-  env: test_env, suite: 'api')
+test('allocations',
+  executable('allocations', 'allocations.c', objects: unchunked_arena,
+    dependencies: [internal, cmocka], link_args: '-Wl,--wrap=malloc,--wrap=calloc'),
+  workdir: meson.project_source_root() / 'tests/glsl/includes', suite: 'api', timeout: 600)
+test('threads',
+  executable('threads', 'threads.c', link_with: libgallite_static,
+    include_directories: public_includes, dependencies: dependency('threads')),
+  args: files('../../examples/sprite.frag', '../../examples/fractal.frag'),
+  suite: 'api', timeout: 600)
+test('symbols', python,
+  args: [files('symbols.py'), libgallite, libgallite_static, gallite_command, installed_headers],
+  suite: 'api')
