@@ -1,14 +1,15 @@
 /* The Adreno 2xx's texture unit, over the checker's textures. */
 #include "check/a2xx.h"
+#include "model/common/sampler.h"
 
-/* The unit gets a face and s and t from 1 to 2. This is GL's table of faces, read backwards. */
+/* The unit gets s and t from 1 to 2, and a face. */
 static void cube_direction(const float coords[3], float direction[3])
 {
-   float s = 2 * coords[0] - 3, t = 2 * coords[1] - 3;
-   const float faces[6][3] = { { 1, -t, -s }, { -1, -t, s }, { s, 1, t },
-                               { s, -1, -t }, { s, -t, 1 },  { -s, -t, -1 } };
-   bool exists = coords[2] >= 0 && coords[2] < 6;
-   memcpy(direction, exists ? faces[(unsigned)coords[2]] : (const float[3]){ 0 }, sizeof(faces[0]));
+   if (coords[2] >= 0 && coords[2] < 6)
+      sampler_cube_direction((const float[]){ coords[0] - 1, coords[1] - 1 }, (unsigned)coords[2],
+                             direction);
+   else
+      memset(direction, 0, sizeof(float[3]));
 }
 
 unsigned check_sample_a2xx(void *run, const struct a2xx_lookup *lookup,

@@ -249,6 +249,14 @@ static void show_face(struct selftest_scene *scene, struct gir_arena *arena, uns
    show(scene, arena, at_level(texture, 1 + number % 4), number % FACES);
 }
 
+/* The quads along two edges of the picture reach into other faces. */
+static void straddle_faces(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
+{
+   show(scene, arena, texture_of(GALLITE_TEXTURE_CUBE, SELFTEST_SIZE, SELFTEST_SIZE, true),
+        2 * number);
+   scene->shift = 1;
+}
+
 static void show_slice(struct selftest_scene *scene, struct gir_arena *arena, unsigned number)
 {
    struct selftest_texture texture = texture_of(GALLITE_TEXTURE_3D, 16, 16, number >= 3);
@@ -290,6 +298,8 @@ static const struct selftest_family families[] = {
      .vary = show_minified },
    { "cube-layout", NULL, "Are a cube's faces and their levels where the driver puts them?", 12,
      .vary = show_face },
+   { "cube-edges", "a2xx", "Does a quad that spans two faces get the level that GL defines?", 3,
+     .vary = straddle_faces },
    { "slices", NULL, "Are a 3D texture's slices where the driver puts them?", 6,
      .vary = show_slice },
    { "cube-lookups", NULL, "Does a computed direction find its place on a cube?", 8,

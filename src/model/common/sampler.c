@@ -180,3 +180,11 @@ void sampler_cube_project(const float direction[3], unsigned face, float coords[
    coords[1] = t / width + 0.5f;
    coords[2] = 0;
 }
+
+void sampler_cube_direction(const float coords[2], unsigned face, float direction[3])
+{
+   float s = 2 * coords[0] - 1, t = 2 * coords[1] - 1;
+   const float faces[6][3] = { { 1, -t, -s }, { -1, -t, s }, { s, 1, t },
+                               { s, -1, -t }, { s, -t, 1 },  { -s, -t, -1 } };
+   memcpy(direction, faces[face], sizeof(faces[face]));
+}

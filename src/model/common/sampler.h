@@ -59,6 +59,7 @@ bool sampler_sample(const struct model_sampler *s, const float coords[3], unsign
 
 /* In the order +X, -X, +Y, -Y, +Z, -Z. */
 unsigned sampler_cube_face(const float direction[3]);
-/* Gives s and t on that face, from 0 to 1, and 0. For gradients, project a whole quad on one face.
- */
+/* Gives s and t on that face, from 0 to 1, and 0. For gradients, project a quad on one face. */
 void sampler_cube_project(const float direction[3], unsigned face, float coords[3]);
+/* The reverse, with a major axis of length 1. */
+void sampler_cube_direction(const float coords[2], unsigned face, float direction[3]);

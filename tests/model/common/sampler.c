@@ -102,6 +102,11 @@ TEST(faces_and_swizzles)
       assert_int_equal(sampler_cube_face(directions[face]), face);
       sampler_cube_project(directions[face], face, coords);
       assert_true(coords[0] * 8 == eighths[face][0] && coords[1] * 8 == eighths[face][1]);
+
+      float back[3];
+      sampler_cube_direction(coords, face, back);
+      for (unsigned axis = 0; axis < 3; axis++)
+         assert_true(back[axis] * fabsf(directions[face][face / 2]) == directions[face][axis]);
    }
 }
 

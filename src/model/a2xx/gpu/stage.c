@@ -20,13 +20,50 @@ static struct a2xx_bytes vertex_buffer(void *data, unsigned slot, unsigned buffe
    return (struct a2xx_bytes){ rest.data, GIR_MIN(words[1], rest.size) };
 }
 
+/* A cube's s and t run from 1 to 2, and the third coordinate is the face. */
+struct cube_point {
+   float coords[3];
+   unsigned face;
+};
+
+static struct cube_point on_cube(const float coords[3])
+{
+   return (struct cube_point){ { coords[0] - 1, coords[1] - 1 },
+                               (unsigned)fminf(fmaxf(coords[2], 0), 5) };
+}
+
+/* What the GPU does where a quad has several faces is not known. GL goes by the directions. */
+static float level_across_faces(const struct model_sampler *sampler,
+                                const struct a2xx_lookup *lookup, unsigned t)
+{
+   struct cube_point own = on_cube(lookup->coords[t]);
+   float steps[2][3];
+   for (unsigned axis = 0; axis < 2; axis++) {
+      struct cube_point neighbour = on_cube(lookup->coords[t ^ 1u << axis]);
+      float direction[3];
+      sampler_cube_direction(neighbour.coords, neighbour.face, direction);
+      sampler_cube_project(direction, own.face, steps[axis]);
+      steps[axis][0] -= own.coords[0];
+      steps[axis][1] -= own.coords[1];
+   }
+   return sampler_lod(sampler, steps[0], steps[1]);
+}
+
+static float computed_level(const struct a2xx_texture *texture, const struct a2xx_lookup *lookup,
+                            unsigned t)
+{
+   const float *across = lookup->gradients[t][0], *down = lookup->gradients[t][1];
+   if (texture->is_cube && !lookup->fetch->texture.register_gradients &&
+       (across[2] != 0 || down[2] != 0))
+      return level_across_faces(&texture->sampler, lookup, t);
+   return sampler_lod(&texture->sampler, across, down);
+}
+
 static float level_of_detail(const struct a2xx_texture *texture, const struct a2xx_lookup *lookup,
                              unsigned t)
 {
-   float base =
-      lookup->fetch->texture.computed_lod
-         ? sampler_lod(&texture->sampler, lookup->gradients[t][0], lookup->gradients[t][1])
-         : -texture->first_level;
+   float base = lookup->fetch->texture.computed_lod ? computed_level(texture, lookup, t)
+                                                    : -texture->first_level;
    return base + lookup->lod[t] + texture->lod_bias;
 }
 
@@ -37,12 +74,10 @@ static unsigned sample(void *data, const struct a2xx_lookup *lookup, float texel
       &stage->textures[lookup->fetch->texture.unnormalized][lookup->fetch->slot];
    bool needs_lod = sampler_needs_lod(&texture->sampler);
    gir_for_each_bit (t, lookup->threads) {
-      /* A cube's s and t run from 1 to 2, and the third coordinate is the face. */
       const float *coords = lookup->coords[t];
-      float on_face[3] = { coords[0] - 1, coords[1] - 1 };
-      unsigned face = texture->is_cube ? (unsigned)fminf(fmaxf(coords[2], 0), 5) : 0;
+      struct cube_point point = texture->is_cube ? on_cube(coords) : (struct cube_point){ 0 };
       float4 texel = { 0 };
-      sampler_sample(&texture->sampler, texture->is_cube ? on_face : coords, face,
+      sampler_sample(&texture->sampler, texture->is_cube ? point.coords : coords, point.face,
                      needs_lod ? level_of_detail(texture, lookup, t) : 0, &texel);
       texel *= texture->scale;
       memcpy(texels[t], &texel, sizeof(texel));
