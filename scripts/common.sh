@@ -12,7 +12,8 @@ need() {
       libcjson-dev libdrm-dev) ;;
    test) packages=(libcmocka-dev piglit virgl-server libegl-mesa0 libegl1 libgl1-mesa-dri
       spirv-tools glslang-tools python3 locales libpng-dev xvfb xauth glmark2-es2-x11 waffle-utils
-      libglx-mesa0 libgles2 llvm-14 libclc-15 llvm-spirv-14 clang-14 git) ;;
+      libglx-mesa0 libgles2 llvm-14 libclc-15 llvm-spirv-14 clang-14 git
+      time groff-base chromium) ;;
    arm64) packages=(gcc-aarch64-linux-gnu libstdc++-12-dev-arm64-cross qemu-user) ;;
    armhf) packages=(gcc-arm-linux-gnueabihf libstdc++-12-dev-armhf-cross qemu-user) ;;
    fuzz) packages=(clang-14 libclang-rt-14-dev libomp-14-dev) ;;

@@ -63,7 +63,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--timeout", type=positive, default=60, metavar="SECONDS",
         help="for each test (%(default)s)")
     add("--platform", default="surfaceless_egl", help="piglit's window system (%(default)s)")
-    add("--piglit", type=Path, default=next(Path("/usr/lib").glob("*/piglit"), "/usr/lib/piglit"),
+    add("--piglit", type=Path, default=suites.installed_folder(),
         metavar="FOLDER", help="where it is installed (%(default)s)")
     add("-o", "--output", type=Path, metavar="FILE", help="write each test's name and verdict here")
     add("--rerun", choices=RERUNS,

@@ -116,6 +116,10 @@ RULES: dict[str, Callable[[list[Test]], list[Test]]] = {
 }
 
 
+def installed_folder() -> Path:
+    return next(Path("/usr/lib").glob("*/piglit"), Path("/usr/lib/piglit"))
+
+
 def load(suite: str, piglit: Path, platform: str) -> list[Test]:
     """`suite` names a .tsv file, a folder, a rule, or a profile of piglit's."""
     if "/" in suite and Path(suite).is_dir():
