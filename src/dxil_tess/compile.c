@@ -6,7 +6,7 @@
 #include "ir/passes/passes.h"
 
 /* No more than the branch itself; the driver's compiler knows what else pays. */
-enum { MAX_FLATTENED_COST = 4, GL_DEFAULT_POINTS = 3 };
+enum { MAX_FLATTENED_COST = 4, GL_DEFAULT_POINTS = 3, MAX_PATCH_SCALARS = 3968 };
 
 static bool is_tessellation(const struct gir_shader *shader)
 {
@@ -67,6 +67,20 @@ static bool check_points(const struct gir_shader *shader, const char *what, uint
           gir_fail_limit(shader->diag, gir_place_of(shader, 0), what, count, DXIL_MAX_POINTS);
 }
 
+/* D3D12 has this limit, though its validator lets more pass. */
+static bool check_scalars(const struct dxil_program *program)
+{
+   uint32_t count = 0;
+   for (uint32_t i = 0; i < program->outputs.count; i++) {
+      struct dxil_shape shape = program->outputs.items[i].shape;
+      count += shape.rows * shape.columns * program->patch.output_points;
+   }
+   const struct gir_shader *shader = program->shader;
+   return count <= MAX_PATCH_SCALARS ||
+          gir_fail_limit(shader->diag, gir_place_of(shader, 0), "scalars in all control points",
+                         count, MAX_PATCH_SCALARS);
+}
+
 /* Unless it is given, an input patch is as large as the output patch, or as the constant indices of
  * its reader need. Without a size of its own, a control shader passes the patch on as it is. */
 static bool size_patch(struct dxil_program *program, const struct gir_program *stages,
@@ -88,7 +102,8 @@ static bool size_patch(struct dxil_program *program, const struct gir_program *s
    if (program->shader != control)
       patch->input_points = patch->output_points;
    return check_points(control, "vertices of the output patch", patch->output_points) &&
-          check_points(control, "vertices of the input patch", patch->input_points);
+          check_points(control, "vertices of the input patch", patch->input_points) &&
+          (program->shader != control || check_scalars(program));
 }
 
 /* The passes work on the entry point, so each function takes its turn as that. */

@@ -63,7 +63,7 @@ struct dxil_shape {
    uint32_t rows, columns;
 };
 
-struct dxil_shape dxil_shape_of(const struct gir_shader *shader, gir_type_id type);
+struct dxil_shape dxil_shape_of(const struct gir_shader *shader, gir_type_id id);
 
 /* A lane of an input or output, by what it means in the IR. */
 struct dxil_meaning {

@@ -279,7 +279,7 @@ OP(u32x4, buffer_load, "bufferLoad.i32", u32 handle, u32 byte, u32 unused)
 OP(void, buffer_store, "bufferStore.i32", u32 handle, u32 byte, u32 unused, u32 x, u32 y, u32 z,
    u32 w, u32 mask)
 {
-   require(is_hull == in_patch_function && !(mask & (mask + 1)), opcode);
+   require(!(mask & (mask + 1)), opcode);
    for (unsigned lane = 0; mask >> lane; lane++)
       set(BUFFERS, handle, byte / 4 + lane, (u32[]){ x, y, z, w }[lane]);
 }

@@ -4,7 +4,7 @@ dxil_env = backend_env + {
   'GALLITE_TOOLS': meson.current_build_dir() / 'tools',
 }
 
-foreach name : ['split', 'random', 'alu', 'resources', 'stages', 'command', 'piglit']
+foreach name : ['split', 'sharing', 'random', 'alu', 'resources', 'stages', 'command', 'piglit']
   test('dxil-' + name, python, args: files('test_@0@.py'.format(name)),
     env: dxil_env, depends: [dxil_reference, gallite_command], suite: 'dxil', timeout: 900)
 endforeach

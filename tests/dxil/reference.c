@@ -91,6 +91,11 @@ static bool has(const struct gir_function *function, enum gir_intrinsic op)
    return found;
 }
 
+static bool writes_memory(const struct gir_function *function)
+{
+   return has(function, GIR_INTRINSIC_store_ssbo) || has(function, GIR_INTRINSIC_ssbo_atomic);
+}
+
 /* The interpreter would let the two functions do what D3D12 does not. */
 static bool keeps_to_its_part(const struct gir_function *point, const struct gir_function *patch)
 {
@@ -98,10 +103,9 @@ static bool keeps_to_its_part(const struct gir_function *point, const struct gir
       GIR_INTRINSIC_load_per_vertex_output,
       GIR_INTRINSIC_store_output,
       GIR_INTRINSIC_store_output_indirect,
-      GIR_INTRINSIC_store_ssbo,
-      GIR_INTRINSIC_ssbo_atomic,
    };
-   bool strays = has(patch, GIR_INTRINSIC_load_invocation_id) ||
+   bool strays = (writes_memory(point) && writes_memory(patch)) ||
+                 has(patch, GIR_INTRINSIC_load_invocation_id) ||
                  has(patch, GIR_INTRINSIC_store_per_vertex_output);
    for (unsigned i = 0; i < GIR_COUNT_OF(only_in_patch); i++)
       strays |= has(point, only_in_patch[i]);

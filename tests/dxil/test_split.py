@@ -59,6 +59,10 @@ CASES = [
     ("atomicAdd(c, id); a[id] = scale * v[id];", {"c": 6, "a": [20, 40, 60, 80]}),
     ("a[id] = words[id] + 1; words[id] = v[id]; | if (id == 3) p = words[1];",
      {"a": [1, 1, 1, 1], "p": 20}),
+    ("a[id] = atomicAdd(c, 1) < 4 ? v[id] : 0; | if (id == 0) p = a[1] * scale;",
+     {"c": 4, "a": [10, 20, 30, 40], "p": 40}),
+    ("if (v[id] > 15) words[id] += v[id]; a[id] = words[id] + 1; atomicAdd(c, 2); | q[id] = a[id];",
+     {"c": 8, "q": [1, 21, 31, 41]}),
     ("gl_TessLevelOuter[id] = v[id]; | p = gl_TessLevelOuter[3] + gl_TessLevelOuter[0];",
      {"p": 50}),
 ]
@@ -131,12 +135,20 @@ class Split(ShaderTest):
                 self.assertEqual(point.count("call float @dx.op.loadInput"), 1)
                 self.assertEqual(text.count("call void @dx.op.storePatchConstant"), stores)
 
-    def test_a_point_cannot_follow_an_effect(self):
-        for body, reason in [("a[id] = atomicAdd(c, 1);", "the result of this atomic"),
-                             ("words[id] = v[id]; | a[id] = words[0];", "may have written"),
-                             ("if (id == 0) p = atomicAdd(c, 1); | a[id] = p;", "this atomic")]:
+    def test_effects_that_fit_neither_function(self):
+        for body, reason in [
+            ("uint n = atomicAdd(c, 1); a[id] = n; if (id == 0) p = n;", "atomic.*the patch's"),
+            ("if (id == 0) p = words[0]; a[id] = atomicAdd(c, 1); if (id == 0) words[0] = 1;",
+             "this atomic.*the patch's"),
+            ("words[id] = v[id]; | a[id] = words[0];", "may have written.*a barrier"),
+            ("a[id] = atomicAdd(c, 1); | if (id == 0) c = 0;", "this atomic.*a barrier"),
+            ("if (id == 0) p = atomicAdd(c, 1); | a[id] = p;", "this atomic.*share outputs"),
+        ]:
             with self.subTest(body), self.assertRaisesRegex(Refused, f"a.tesc:11:.*{reason}"):
                 self.hull(body)
+
+        with self.assertRaisesRegex(Refused, "this atomic.*a barrier"):
+            self.hull("for (int i = 0; i < v[0]; i++) { a[id] = atomicAdd(c, 1); | }")
 
 
 if __name__ == "__main__":

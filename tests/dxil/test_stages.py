@@ -196,6 +196,11 @@ class Stages(ShaderTest):
         for stage, sources, reason in [
             ("tesc", program(tesc="layout(vertices = 1) out; void main() {}"),
              "needs the evaluation shader"),
+            ("tesc", program(tesc="layout(vertices = 32) out; out vec4 o[][32];"
+                             "void main() { o[gl_InvocationID][31] = vec4(1); }",
+                             tese="layout(quads) in; in vec4 o[][32];"
+                             "void main() { gl_Position = o[0][31]; }"),
+             "control points: needs 4096, the limit is 3968"),
             ("vert", program(vert="void main() { for (;;) gl_Position.x++; }"), "never ends"),
             ("vert", program(vert="uniform isampler2D t; void main() {"
                              "gl_Position = texture(t, vec2(0)); }"), "cannot sample integers"),

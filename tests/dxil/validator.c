@@ -35,7 +35,7 @@ INTERFACE_OF(validator,
 
 static void *create(HMODULE dll, const wchar_t *class_name, const wchar_t *interface_name)
 {
-   HRESULT (*create_instance)
+   HRESULT(*create_instance)
    (const GUID *, const GUID *, void **) = (void *)GetProcAddress(dll, "DxcCreateInstance");
    GUID class_id, interface_id;
    void *object = NULL;

@@ -18,6 +18,11 @@ struct footprint {
    gir_def start; /* of a write: it cannot have run before this instruction */
 };
 
+struct writes {
+   struct footprint items[MAX_WRITES_TOLD_APART];
+   unsigned count;
+};
+
 static unsigned memory_of(const struct gir_instr *instr)
 {
    if (instr->type != GIR_INSTR_INTRINSIC)
@@ -67,55 +72,69 @@ static bool overlap(struct span a, struct span b)
    return a.first < b.end && b.first < a.end;
 }
 
-static unsigned list_writes(const struct gir_rewriter *rw, struct footprint *writes)
+static void list_writes(const struct gir_rewriter *rw, struct writes *writes)
 {
-   unsigned count = 0;
+   writes->count = 0;
    gir_for_each_def (def, rw->old) {
       const struct gir_instr *instr = gir_instr(rw->old, def);
       if (!dxil_writes_memory(instr))
          continue;
-      if (count == MAX_WRITES_TOLD_APART) {
-         struct footprint *last = &writes[count - 1];
+      if (writes->count == MAX_WRITES_TOLD_APART) {
+         struct footprint *last = &writes->items[writes->count - 1];
          last->memory |= memory_of(instr);
          last->bindings = last->addresses = everything;
          continue;
       }
       gir_def loop = dxil_outermost_repeat(&rw->blocks, def);
-      writes[count] = footprint_of(rw->old, instr);
-      writes[count++].start = loop ? loop : def;
+      writes->items[writes->count] = footprint_of(rw->old, instr);
+      writes->items[writes->count++].start = loop ? loop : def;
    }
-   return count;
 }
 
-static bool may_see_write(const struct gir_impl *impl, gir_def load, const struct footprint *writes,
-                          unsigned count)
+static bool observes(const struct gir_impl *impl, gir_def def, const struct writes *writes,
+                     bool ever)
 {
-   struct footprint read = footprint_of(impl, gir_instr(impl, load));
-   for (const struct footprint *write = writes; write < writes + count; write++) {
-      if (write->start < load && write->memory & read.memory &&
+   const struct gir_instr *instr = gir_instr(impl, def);
+   if (!memory_of(instr) || dxil_writes_memory(instr))
+      return memory_of(instr);
+
+   struct footprint read = footprint_of(impl, instr);
+   for (const struct footprint *write = writes->items; write < writes->items + writes->count;
+        write++) {
+      if ((ever || write->start < def) && write->memory & read.memory &&
           overlap(write->bindings, read.bindings) && overlap(write->addresses, read.addresses))
          return true;
    }
    return false;
 }
 
-bool dxil_check_points_precede_effects(const struct gir_rewriter *rw, const uint16_t *needed)
+gir_def dxil_find_observer(const struct gir_rewriter *rw, const uint16_t *needed, bool ever)
 {
-   struct footprint writes[MAX_WRITES_TOLD_APART];
-   unsigned count = list_writes(rw, writes);
-   for (gir_def def = 1; count && def < rw->old->instrs.count; def++) {
-      const struct gir_instr *instr = gir_instr(rw->old, def);
-      bool is_atomic = dxil_writes_memory(instr);
-      if (!needed[def] || !memory_of(instr) ||
-          !(is_atomic || may_see_write(rw->old, def, writes, count)))
-         continue;
-
-      const struct gir_shader *shader = rw->b->shader;
-      return gir_fail(shader->diag, gir_place_of(shader, instr->loc), GALLITE_ERROR_UNSUPPORTED,
-                      "a control point depends on %s, but a hull shader must compute its control "
-                      "points before it writes memory, so that each write happens once",
-                      is_atomic ? "the result of this atomic"
-                                : "this read of memory that the shader may have written");
+   struct writes writes;
+   list_writes(rw, &writes);
+   for (gir_def def = 1; writes.count && def < rw->old->instrs.count; def++) {
+      if (needed[def] && observes(rw->old, def, &writes, ever))
+         return def;
    }
-   return true;
+   return 0;
+}
+
+bool dxil_barrier_orders_memory(const struct gir_rewriter *rw, const uint16_t *needed)
+{
+   struct writes writes;
+   list_writes(rw, &writes);
+
+   gir_def first = rw->old->instrs.count, last = 0;
+   gir_for_each_def (def, rw->old) {
+      if (!needed[def] || !observes(rw->old, def, &writes, true))
+         continue;
+      gir_def loop = dxil_outermost_repeat(&rw->blocks, def);
+      first = GIR_MIN(first, loop ? loop : def);
+      last = GIR_MAX(last, loop ? gir_partner(&rw->blocks, loop) : def);
+   }
+   for (gir_def def = first; def < last; def++) {
+      if (gir_is_intrinsic(gir_instr(rw->old, def), GIR_INTRINSIC_control_barrier))
+         return true;
+   }
+   return false;
 }

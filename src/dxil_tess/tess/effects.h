@@ -1,4 +1,4 @@
-/* A control shader's effects on memory. They all happen in the patch function, which runs last. */
+/* A control shader's effects on memory, and what may notice them. `needed` is by def. */
 #pragma once
 
 #include "ir/rewrite.h"
@@ -6,5 +6,9 @@
 /* A store to a buffer or image, or an atomic. */
 bool dxil_writes_memory(const struct gir_instr *instr);
 
-/* Fails if the control points need such an effect, or could see it. `needed` is by def. */
-bool dxil_check_points_precede_effects(const struct gir_rewriter *rw, const uint16_t *needed);
+/* The first needed instruction that is an atomic, or that reads what the shader may have written by
+ * then; with `ever`, what it may write at all. 0 if there is none. */
+gir_def dxil_find_observer(const struct gir_rewriter *rw, const uint16_t *needed, bool ever);
+
+/* Whether a barrier may come between two needed accesses to memory that the shader writes. */
+bool dxil_barrier_orders_memory(const struct gir_rewriter *rw, const uint16_t *needed);

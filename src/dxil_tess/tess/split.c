@@ -1,5 +1,7 @@
 /* Each half keeps the slice of the shader that its own results need. If one invocation can run that
- * slice alone, the half is just that invocation. Otherwise it runs them all in turn (serial.c). */
+ * slice alone, the half is just that invocation. Otherwise it runs them all in turn (serial.c).
+ *
+ * One half has all the effects on memory. That is the patch function, unless a point needs one. */
 #include "dxil_tess/tess/split.h"
 
 #include "dxil_tess/tess/effects.h"
@@ -12,8 +14,12 @@
 enum { ANYONE = -1, EVERYONE = -2 };
 
 struct half {
-   bool is_patch;
    uint32_t num_invocations;
+   struct gir_instr observer; /* a copy of what makes a point need an effect, if one does */
+   bool points_have_effects;
+
+   /* Of the half under way. */
+   bool is_patch;
    struct gir_rewriter *rw;
    struct dxil_outputs outputs;
    struct dxil_slice slice;
@@ -27,37 +33,44 @@ static bool is_id(const struct gir_impl *impl, struct gir_src src)
                            GIR_INTRINSIC_load_invocation_id);
 }
 
-static bool is_memory_barrier(const struct gir_instr *instr)
+static bool is_effect(const struct gir_instr *instr)
 {
-   return gir_is_intrinsic(instr, GIR_INTRINSIC_memory_barrier);
+   return dxil_writes_memory(instr) || gir_is_intrinsic(instr, GIR_INTRINSIC_memory_barrier);
 }
 
-/* Any effect that DXIL lacks also goes to the patch function, where the selector refuses it. */
-static bool is_root(const struct half *h, const struct gir_instr *instr, bool has_written)
+/* What else cannot be removed goes to the patch function, where the selector refuses it. */
+static bool is_result(const struct half *h, const struct gir_instr *instr)
 {
    if (gir_is_intrinsic(instr, GIR_INTRINSIC_store_per_vertex_output))
       return !h->is_patch;
-   if (!h->is_patch || instr->type != GIR_INSTR_INTRINSIC)
+   if (!h->is_patch || instr->type != GIR_INSTR_INTRINSIC || is_effect(instr))
       return false;
    switch (instr->op) {
    case GIR_INTRINSIC_control_barrier:
    case GIR_INTRINSIC_store_reg:
    case GIR_INTRINSIC_store_reg_indirect: return false;
-   case GIR_INTRINSIC_memory_barrier: return has_written;
    default: return !(gir_intrinsic_infos[instr->op].properties & GIR_CAN_ELIMINATE);
    }
 }
 
-static void find_slice(struct half *h)
+static void slice_results(struct half *h)
+{
+   h->slice = dxil_begin_slice(h->rw, &h->outputs, h->is_patch);
+   gir_for_each_def (def, h->rw->old) {
+      if (is_result(h, gir_instr(h->rw->old, def)))
+         dxil_extend_slice(&h->slice, def);
+   }
+}
+
+/* Without a write, a memory barrier orders nothing. */
+static void slice_effects(struct half *h)
 {
    const struct gir_impl *impl = h->rw->old;
-   bool has_written = false;
+   bool writes = false;
    gir_for_each_def (def, impl)
-      has_written |= dxil_writes_memory(gir_instr(impl, def));
-
-   h->slice = dxil_begin_slice(h->rw, &h->outputs, h->is_patch);
-   gir_for_each_def (def, impl) {
-      if (is_root(h, gir_instr(impl, def), has_written))
+      writes |= dxil_writes_memory(gir_instr(impl, def));
+   for (gir_def def = 1; writes && def < impl->instrs.count; def++) {
+      if (is_effect(gir_instr(impl, def)))
          dxil_extend_slice(&h->slice, def);
    }
 }
@@ -133,8 +146,7 @@ static int runner_of_patch(const struct half *h)
 
    gir_for_each_def (def, rw->old) {
       const struct gir_instr *instr = gir_instr(rw->old, def);
-      if (!h->slice.lanes[def] ||
-          !(dxil_stores_output(instr) || dxil_writes_memory(instr) || is_memory_barrier(instr)))
+      if (!h->slice.lanes[def] || !(dxil_stores_output(instr) || is_effect(instr)))
          continue;
 
       int guard = guards[gir_block_of(&rw->blocks, def) - rw->blocks.items];
@@ -146,6 +158,43 @@ static int runner_of_patch(const struct half *h)
          return EVERYONE;
    }
    return is_same_for_all(rw->old, &common) ? GIR_MAX(runner, 0) : EVERYONE;
+}
+
+/* ---- Effects ---- */
+
+static bool refuse(const struct half *h, const char *obstacle)
+{
+   const struct gir_shader *shader = h->rw->b->shader;
+   return gir_fail(shader->diag, gir_place_of(shader, h->observer.loc), GALLITE_ERROR_UNSUPPORTED,
+                   "a control point depends on %s, and %s; a hull shader cannot then make each "
+                   "write to memory once and in order",
+                   dxil_writes_memory(&h->observer)
+                      ? "the result of this atomic"
+                      : "this read of memory that the shader may have written",
+                   obstacle);
+}
+
+/* D3D12 runs the points in no order, and the patch function after all of them. */
+static bool place_effects(struct half *h)
+{
+   const struct gir_rewriter *rw = h->rw;
+   if (!h->is_patch) {
+      gir_def observer = dxil_find_observer(rw, h->slice.lanes, false);
+      h->observer = *gir_instr(rw->old, observer);
+      h->points_have_effects = observer;
+   }
+   if (h->is_patch != h->points_have_effects)
+      slice_effects(h);
+   if (!h->points_have_effects)
+      return true;
+
+   if (h->is_patch)
+      return !dxil_find_observer(rw, h->slice.lanes, true) ||
+             refuse(h, "the patch's outputs depend on such memory too");
+   if (runner_of_point(h) == EVERYONE)
+      return refuse(h, "the invocations share outputs");
+   return !dxil_barrier_orders_memory(rw, h->slice.lanes) ||
+          refuse(h, "a barrier orders the accesses to memory");
 }
 
 /* ---- Pruning ---- */
@@ -165,9 +214,9 @@ static void choose_shadows(struct half *h)
    h->shadows = dxil_begin_shadows(shader, &h->outputs, num_points);
    for (uint32_t i = 0; i < h->outputs.groups.count; i++) {
       const struct dxil_group *group = &h->outputs.groups.items[i];
-      bool is_result = group->per_vertex != h->is_patch;
+      bool is_stored = group->per_vertex != h->is_patch;
       if (h->slice.reads[i] ||
-          (is_result && (h->runner == EVERYONE || spans_variables(shader, group))))
+          (is_stored && (h->runner == EVERYONE || spans_variables(shader, group))))
          dxil_add_shadow(&h->shadows, shader, i);
    }
 }
@@ -186,31 +235,33 @@ static bool prune_instr(struct gir_rewriter *rw, gir_def def)
           dxil_access_shadow(&h->shadows, rw, def);
 }
 
-static bool prune(struct gir_shader *shader, struct gir_function *function)
+static bool prune(struct half *h, struct gir_shader *shader, struct gir_function *function)
 {
-   struct half h = { function != shader->entry, shader->info[GIR_INFO_tcs_vertices_out] };
-   h.rw = gir_rewrite_begin(shader, function->impl, prune_instr, &h);
-   if (!dxil_find_outputs(h.rw, &h.outputs))
+   h->is_patch = function != shader->entry;
+   h->rw = gir_rewrite_begin(shader, function->impl, prune_instr, h);
+   if (!dxil_find_outputs(h->rw, &h->outputs))
       return false;
 
-   find_slice(&h);
-   if (!h.is_patch && !dxil_check_points_precede_effects(h.rw, h.slice.lanes))
+   slice_results(h);
+   if (!place_effects(h))
       return false;
-   h.runner = h.num_invocations == 1 ? 0 : h.is_patch ? runner_of_patch(&h) : runner_of_point(&h);
-   choose_shadows(&h);
+   h->runner = h->num_invocations == 1 ? 0 : h->is_patch ? runner_of_patch(h) : runner_of_point(h);
+   choose_shadows(h);
 
-   h.rw->live = h.slice.lanes;
-   if (h.runner == EVERYONE)
-      dxil_rewrite_serially(h.rw, h.num_invocations);
+   h->rw->live = h->slice.lanes;
+   if (h->runner == EVERYONE)
+      dxil_rewrite_serially(h->rw, h->num_invocations);
    else
-      gir_rewrite_all(h.rw);
-   dxil_store_shadows(&h.shadows, h.rw->b, !h.is_patch);
-   return gir_rewrite_end(h.rw);
+      gir_rewrite_all(h->rw);
+   dxil_store_shadows(&h->shadows, h->rw->b, !h->is_patch);
+   return gir_rewrite_end(h->rw);
 }
 
 struct gir_function *dxil_split(struct gir_shader *shader)
 {
    struct gir_function *patch = gir_add_function(shader, "PatchConstantFunc");
    gir_function_set_impl(patch, gir_clone_impl(shader->arena, shader->entry->impl));
-   return prune(shader, shader->entry) && prune(shader, patch) ? patch : NULL;
+
+   struct half h = { .num_invocations = shader->info[GIR_INFO_tcs_vertices_out] };
+   return prune(&h, shader, shader->entry) && prune(&h, shader, patch) ? patch : NULL;
 }
