@@ -14,18 +14,20 @@ struct check_machine {
 };
 
 /* The fp32 run takes the compiler's word for the constants, so that word must hold. */
-static bool literals_match(const struct pp_program *decoded, const float (*literals)[8],
+static bool literals_match(const struct pp_program *decoded, const struct pp_binary *code,
                            struct gir_diag *diag)
 {
    for (uint32_t i = 0; i < decoded->count; i++) {
       const struct pp_instr *instr = &decoded->instrs[i];
       for (unsigned lane = 0; lane < 8; lane++) {
          uint16_t bits = instr->constants[lane / 4][lane % 4];
-         if (pp_uses(instr, PP_UNIT_CONST0 + lane / 4) &&
-             gir_float_to_half(literals[i][lane]) != bits)
+         float literal = code->literals[i][lane], rounded = literal;
+         if (code->thresholds[i] >> lane & 1)
+            rounded = copysignf(fmaxf(fabsf(literal), GIR_HALF_MIN_NORMAL), literal);
+         if (pp_uses(instr, PP_UNIT_CONST0 + lane / 4) && gir_float_to_half(rounded) != bits)
             return gir_fail(
                diag, (struct gir_place){ decoded->file, .word = instr->word, .in_binary = true },
-               GALLITE_ERROR_INTERNAL, "the constant %g is encoded as %g", literals[i][lane],
+               GALLITE_ERROR_INTERNAL, "the constant %g is encoded as %g", literal,
                gir_half_to_float(bits));
       }
    }
@@ -48,7 +50,7 @@ static struct check_machine *load(const struct gallite_program *program, struct 
       gir_fail(diag, place, GALLITE_ERROR_INTERNAL, "the compiler's account of the code is wrong");
       return NULL;
    }
-   if (!literals_match(&decoded, code->literals, diag))
+   if (!literals_match(&decoded, code, diag))
       return NULL;
 
    shader.first_length = decoded.instrs[0].length;

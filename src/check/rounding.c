@@ -204,6 +204,19 @@ static bool is_whole_by_size(const struct check_noise *noise, float turns)
    return fabsf(turns) >= ldexpf(1, formats[noise->precision].digits - 1);
 }
 
+/* A threshold too small for fp16 becomes its least number, not 0: see docs/float-rules.md. Runs
+ * take turns at which operand that is. */
+static bool is_raised(const struct check_noise *noise, const struct gir_float_step *step,
+                      unsigned index, unsigned lane)
+{
+   enum gir_op op = step->instr->op;
+   bool has_threshold = op == GIR_OP_flt || op == GIR_OP_fge || op == GIR_OP_slt ||
+                        op == GIR_OP_sge || op == GIR_OP_fmin || op == GIR_OP_fmax;
+   float size = fabsf(operand(step, index, lane));
+   return has_threshold && noise->precision == CHECK_FP16 && !noise->every_step &&
+          index == (noise->seed >> 1 & 1) && size > 0 && size < GIR_HALF_MIN_NORMAL;
+}
+
 static void recompute(struct check_noise *noise, struct gir_float_step *step)
 {
    const struct gir_instr *instr = step->instr;
@@ -216,6 +229,8 @@ static void recompute(struct check_noise *noise, struct gir_float_step *step)
       blurred[i] = (struct gir_operand){ lanes[i], 32 };
       for (unsigned lane = 0; lane < step->num_lanes; lane++) {
          float value = operand(step, i, lane) * scale;
+         if (is_raised(noise, step, i, lane))
+            value = copysignf(GIR_HALF_MIN_NORMAL, value);
          value = is_approximate(step, lane) ? shake(noise, value, value + copysignf(offset, value))
                                             : check_blur(noise, value);
          lanes[i][lane] = gir_float_bits(value);

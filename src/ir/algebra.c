@@ -58,10 +58,25 @@ static struct gir_src subtract_part(struct gir_builder *b, struct gir_src x, str
    return gir_src_equal(part[0], x) ? gir_float_like(b, 0, x) : GIR_NO_SRC;
 }
 
+/* The sum that takes the constant may be negated. */
+static struct gir_src add_constant(struct gir_builder *b, struct gir_src x, struct gir_src constant)
+{
+   struct gir_src negated[GIR_MAX_ALU_SRCS], inner[GIR_MAX_ALU_SRCS];
+   if (!gir_match(b->impl, x, GIR_OP_fneg, negated))
+      return merge_constants(b, GIR_OP_fadd, x, constant);
+   if (gir_match(b->impl, negated[0], GIR_OP_b2f, inner) && gir_is_float(b->impl, constant, 1))
+      return gir_convert(b, GIR_OP_b2f, x.bit_size, GIR_ALU(b, inot, inner[0]));
+   if (!match_inexact(b, negated[0], GIR_OP_fadd, inner) || !gir_is_const(b->impl, inner[1]))
+      return GIR_NO_SRC;
+
+   struct gir_src merged = merge_constants(b, GIR_OP_fadd, negated[0], GIR_ALU(b, fneg, constant));
+   return merged.num_components ? GIR_ALU(b, fneg, merged) : merged;
+}
+
 static struct gir_src simplify_fadd(struct gir_builder *b, struct gir_src x, struct gir_src y)
 {
    if (gir_is_const(b->impl, y))
-      return gir_is_float(b->impl, y, 0) ? x : merge_constants(b, GIR_OP_fadd, x, y);
+      return gir_is_float(b->impl, y, 0) ? x : add_constant(b, x, y);
 
    struct gir_src simpler = subtract_part(b, x, y);
    return simpler.num_components ? simpler : subtract_part(b, y, x);
@@ -239,7 +254,8 @@ static struct gir_src simplify_comparison(struct gir_builder *b, enum gir_op op,
 
    /* A sum has the sign of the exact one, unless it is flushed. */
    if (!(b->alu_flags & GIR_EXACT) && match_inexact(b, x, GIR_OP_fadd, inner) &&
-       gir_is_const(b->impl, inner[1]))
+       (gir_is_const(b->impl, inner[1]) ||
+        gir_is_alu(gir_instr(b->impl, inner[1].def), GIR_OP_fneg)))
       return compare(b, op, swap, inner[0], GIR_ALU(b, fneg, inner[1]));
    if (gir_op_has(op, GIR_COMMUTES) && gir_match(b->impl, x, GIR_OP_fabs, inner))
       return compare(b, op, swap, inner[0], constant);
@@ -304,6 +320,15 @@ static struct gir_src select_booleans(struct gir_builder *b, struct gir_src cond
       return GIR_ALU(b, iand, condition, x);
    if (is_bits(b, x, 1) || gir_src_equal(x, condition))
       return GIR_ALU(b, ior, condition, y);
+
+   /* The opposite of a comparison is another, so these cost nothing. */
+   if (!gir_compares_floats(gir_instr(b->impl, condition.def)))
+      return GIR_NO_SRC;
+   struct gir_src opposite = GIR_ALU(b, inot, condition);
+   if (is_bits(b, x, 0) || gir_src_equal(x, opposite))
+      return GIR_ALU(b, iand, opposite, y);
+   if (is_bits(b, y, 1) || gir_src_equal(y, opposite))
+      return GIR_ALU(b, ior, opposite, x);
    return GIR_NO_SRC;
 }
 

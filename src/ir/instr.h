@@ -164,6 +164,18 @@ static inline bool gir_is_lanewise(const struct gir_instr *instr)
           !gir_op_has(instr->op, GIR_REDUCES);
 }
 
+/* flt, fge, feq and fneu give a boolean. Each has a twin that gives 1.0 or 0.0. */
+static inline bool gir_compares_floats(const struct gir_instr *instr)
+{
+   return instr->type == GIR_INSTR_ALU && instr->op >= GIR_OP_flt && instr->op <= GIR_OP_fneu;
+}
+
+static inline enum gir_op gir_set_opcode(enum gir_op comparison)
+{
+   _Static_assert(GIR_OP_fneu - GIR_OP_flt == GIR_OP_sne - GIR_OP_slt, "the twins are in step");
+   return comparison - GIR_OP_flt + GIR_OP_slt;
+}
+
 /* The first instruction after the phis that follow `marker`. */
 static inline gir_def gir_after_phis(const struct gir_impl *impl, gir_def marker)
 {

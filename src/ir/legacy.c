@@ -5,33 +5,10 @@
 
 enum { NEVER = INT32_MAX };
 
-struct gir_legacy_def {
-   gir_def last_read; /* where its value is last needed, through folded modifiers and loops */
-   gir_def fsat;      /* the one that folds into it */
-   gir_def store; /* the one that folds into it. For a decl: the nearest that a sweep has seen. */
-   uint8_t num_uses; /* up to 2 */
-   bool folds, needed_itself;
-};
-
 static bool is_modifier(const struct gir_legacy *legacy, const struct gir_instr *instr)
 {
    return instr->type == GIR_INSTR_ALU && instr->bit_size == 32 &&
           (instr->op == GIR_OP_fneg || (instr->op == GIR_OP_fabs && legacy->options.fuse_fabs));
-}
-
-static bool takes_modifiers(const struct gir_legacy *legacy, const struct gir_instr *user,
-                            unsigned index)
-{
-   if (user->type != GIR_INSTR_ALU)
-      return false;
-   enum gir_alu_type type = gir_op_infos[user->op].src_types[user->op == GIR_OP_vec ? 0 : index];
-   return type == GIR_FLOAT || (type == GIR_ANY && legacy->options.only_floats);
-}
-
-static bool is_reg_load(const struct gir_instr *instr)
-{
-   return gir_is_intrinsic(instr, GIR_INTRINSIC_load_reg) ||
-          gir_is_intrinsic(instr, GIR_INTRINSIC_load_reg_indirect);
 }
 
 static bool is_reg_store(const struct gir_instr *instr)
@@ -59,6 +36,7 @@ static void count_uses(struct gir_legacy *legacy, gir_def def)
    const struct gir_instr *instr = gir_instr(legacy->impl, def);
    gir_def read = def;
    if (is_modifier(legacy, instr)) {
+      legacy->defs[def].is_modifier = true;
       legacy->defs[def].folds = !legacy->defs[def].needed_itself;
       read = GIR_MAX(read, legacy->defs[def].last_read);
    }
@@ -67,7 +45,7 @@ static void count_uses(struct gir_legacy *legacy, gir_def def)
       gir_def used = gir_srcs(legacy->impl, instr)[i].def;
       struct gir_legacy_def *info = &legacy->defs[used];
       info->num_uses += info->num_uses < 2;
-      info->needed_itself |= !takes_modifiers(legacy, instr, i);
+      info->needed_itself |= !gir_legacy_takes_modifiers(legacy, instr, i);
       info->last_read = GIR_MAX(info->last_read, instr->type == GIR_INSTR_PHI ? NEVER : read);
    }
 }
@@ -146,7 +124,7 @@ struct gir_legacy gir_legacy_trivialize(struct gir_arena *arena, const struct gi
       if (!legacy.live[def] || instr->type == GIR_INSTR_PHI)
          continue;
       count_uses(&legacy, def);
-      if (is_reg_load(instr))
+      if (gir_legacy_is_reg_load(instr))
          fold_load(&legacy, def);
       else if (is_reg_store(instr))
          legacy.defs[gir_srcs(impl, instr)[0].def].store = def;
@@ -162,28 +140,13 @@ struct gir_legacy gir_legacy_trivialize(struct gir_arena *arena, const struct gi
          legacy.defs[def] = (struct gir_legacy_def){ 0 };
       } else if (is_reg_store(instr)) {
          fold_store(&legacy, def);
-      } else if (is_reg_load(instr)) {
+      } else if (gir_legacy_is_reg_load(instr)) {
          struct gir_legacy_def *decl = &legacy.defs[gir_srcs(impl, instr)[0].def];
          gir_def reach = legacy.defs[def].folds ? legacy.defs[def].last_read : def;
          decl->last_read = GIR_MAX(decl->last_read, reach);
       }
    }
    return legacy;
-}
-
-bool gir_legacy_float_mod_folds(const struct gir_legacy *legacy, gir_def mod)
-{
-   return legacy->defs[mod].folds;
-}
-
-bool gir_legacy_fsat_folds(const struct gir_legacy *legacy, gir_def fsat)
-{
-   return legacy->defs[fsat].folds;
-}
-
-bool gir_legacy_reg_access_folds(const struct gir_legacy *legacy, gir_def access)
-{
-   return legacy->defs[access].folds;
 }
 
 struct gir_legacy_reg gir_legacy_reg_of(const struct gir_legacy *legacy, gir_def access)
@@ -193,53 +156,4 @@ struct gir_legacy_reg gir_legacy_reg_of(const struct gir_legacy *legacy, gir_def
    bool direct = instr->op == GIR_INTRINSIC_load_reg || instr->op == GIR_INTRINSIC_store_reg;
    return (struct gir_legacy_reg){ srcs[0].def, gir_index(legacy->impl, instr, GIR_INDEX_base),
                                    direct ? GIR_NO_SRC : srcs[instr->num_srcs - 1] };
-}
-
-struct gir_legacy_src gir_legacy_chase_src(const struct gir_legacy *legacy, struct gir_src src)
-{
-   if (legacy->defs[src.def].folds && is_reg_load(gir_instr(legacy->impl, src.def)))
-      return (struct gir_legacy_src){ .ssa = src, .reg = gir_legacy_reg_of(legacy, src.def) };
-   return (struct gir_legacy_src){ .is_ssa = true, .ssa = src };
-}
-
-struct gir_legacy_dest gir_legacy_chase_dest(const struct gir_legacy *legacy, gir_def def)
-{
-   gir_def store = legacy->defs[def].store;
-   if (!store) {
-      return (struct gir_legacy_dest){
-         .is_ssa = true, .ssa = def, .write_mask = legacy->live[def], .swizzle = GIR_IDENTITY
-      };
-   }
-
-   const struct gir_instr *instr = gir_instr(legacy->impl, store);
-   return (struct gir_legacy_dest){
-      .reg = gir_legacy_reg_of(legacy, store),
-      .write_mask = gir_index(legacy->impl, instr, GIR_INDEX_write_mask),
-      .swizzle = gir_srcs(legacy->impl, instr)[1].swizzle,
-   };
-}
-
-struct gir_legacy_alu_src gir_legacy_chase_alu_src(const struct gir_legacy *legacy, gir_def alu,
-                                                   unsigned index)
-{
-   const struct gir_instr *user = gir_instr(legacy->impl, alu);
-   struct gir_src src = gir_srcs(legacy->impl, user)[index];
-   struct gir_legacy_alu_src chased = { 0 };
-
-   /* The builder leaves chains no longer than fneg(fabs(x)). */
-   const struct gir_instr *mod = gir_instr(legacy->impl, src.def);
-   while (is_modifier(legacy, mod) && takes_modifiers(legacy, user, index)) {
-      chased.fneg ^= mod->op == GIR_OP_fneg && !chased.fabs;
-      chased.fabs |= mod->op == GIR_OP_fabs;
-      src = gir_swizzle(gir_srcs(legacy->impl, mod)[0], src.swizzle, src.num_components);
-      mod = gir_instr(legacy->impl, src.def);
-   }
-   chased.src = gir_legacy_chase_src(legacy, src);
-   return chased;
-}
-
-struct gir_legacy_alu_dest gir_legacy_chase_alu_dest(const struct gir_legacy *legacy, gir_def def)
-{
-   gir_def fsat = legacy->defs[def].fsat;
-   return (struct gir_legacy_alu_dest){ gir_legacy_chase_dest(legacy, fsat ? fsat : def), fsat };
 }

@@ -1,197 +1,170 @@
-/* A move `d = s` goes away if s can live inside d. Then s is renamed: one forward sweep decides,
- * and a second rewrites the operations. */
+/* A move `d = s` goes away if s can live inside d. Then the writers of s write d instead, and its
+ * other readers follow it there in a second sweep. */
 #include "vec4/program.h"
 
-struct rename {
-   struct v4_value *into;
-   uint8_t components[V4_LANES];
+static void follow_renames(struct v4_operand *src)
+{
+   for (; src->value->kind == V4_RENAMED; src->value = src->value->into) {
+      src->swizzle = v4_compose(src->value->home.lanes, src->swizzle);
+      src->reads = v4_picked(src->value->home.lanes, src->reads);
+   }
+}
+
+struct writers {
+   struct v4_op *ops[V4_LANES];
+   unsigned count;
+   bool are_arithmetic, have_outmod, can_widen;
 };
 
-/* Follows renames to the value that holds the components now. */
-static struct v4_value *resolve(const struct rename *renames, struct v4_value *value,
-                                uint8_t *components, unsigned width)
+static struct writers writers_of(const struct v4_target *target, const struct v4_value *value)
 {
-   for (; renames[value->index].into; value = renames[value->index].into) {
-      for (unsigned lane = 0; lane < width; lane++)
-         components[lane] = renames[value->index].components[components[lane]];
+   struct writers writers = { .are_arithmetic = true, .can_widen = true };
+   for (unsigned left = value->live; left;) {
+      struct v4_op *op = writers.ops[writers.count++] = v4_take_writer(value, &left);
+      writers.are_arithmetic &= v4_is_arithmetic(target, op);
+      writers.have_outmod |= op->outmod != V4_PLAIN;
+      writers.can_widen &= !v4_writes_one_lane(target, op) &&
+                           !(op->kind == V4_ALU && gir_op_has(op->op, GIR_DERIVATIVE));
    }
-   return value;
+   return writers;
 }
 
-static void resolve_op(const struct rename *renames, struct v4_op *op)
+/* The lanes of a move that are the first to pick their components. */
+static unsigned distinct_lanes(const struct v4_op *move)
 {
-   if (op->dest)
-      op->dest = resolve(renames, op->dest, op->components, op->width);
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_operand *src = &op->srcs[i];
-      src->value = resolve(renames, src->value, src->components, v4_src_width(op, i));
+   unsigned distinct = 0;
+   gir_for_each_bit (lane, move->mask) {
+      if (!(v4_picked(move->srcs[0].swizzle, distinct) >> v4_lane(move->srcs[0].swizzle, lane) & 1))
+         distinct |= 1u << lane;
    }
+   return distinct;
 }
 
-static unsigned used_components(const struct v4_value *value)
+/* Component i of `dest` takes over the component of the old value that `from` picks. */
+static void redirect(struct v4_op *writer, struct v4_value *dest, unsigned lanes, v4_swizzle from)
 {
-   unsigned used = 0;
-   for (unsigned component = 0; component < V4_LANES; component++)
-      used |= (unsigned)(value->uses[component] > 0) << component;
-   return used;
+   if (v4_picked(from, lanes) & ~writer->mask) {
+      gir_for_each_bit (lane, lanes)
+         lanes &= ~((~writer->mask >> v4_lane(from, lane) & 1u) << lane);
+   }
+   writer->dest = dest;
+   v4_move_lanes(writer, lanes, from);
+   v4_for_each_src (src, writer)
+      src->reads = v4_picked(src->swizzle, v4_src_lanes(writer, src));
+   v4_note_writer(writer);
 }
 
-/* Hands the move's output modifier to the writers of what only it reads. */
-static bool fold_outmod(const struct v4_target *target, struct v4_op *move)
+/* `taken` are the lanes of the move that become the writers' own. */
+static void rename_source(struct v4_op *move, const struct writers *writers, unsigned taken,
+                          unsigned spare)
 {
-   const struct v4_value *src = move->srcs[0].value;
-   unsigned read = v4_read_mask(move, 0);
-   if (src->num_reads != 1)
+   struct v4_operand *operand = &move->srcs[0];
+   struct v4_value *dest = move->dest, *src = operand->value;
+   unsigned others = src->live & ~operand->reads, distinct = distinct_lanes(move);
+
+   spare = v4_picked(v4_mask_facts[spare].members, gir_mask(v4_count(others)));
+   v4_swizzle from = v4_blend(operand->swizzle, v4_pair_up(spare, others), spare);
+   dest->mask |= spare;
+   dest->live |= spare;
+   for (unsigned i = 0; i < writers->count; i++)
+      redirect(writers->ops[i], dest, taken | spare, from);
+
+   move->mask &= ~taken;
+   dest->num_reads += src->num_reads - !move->mask;
+   src->kind = V4_RENAMED;
+   src->into = dest;
+   src->home.lanes = v4_invert(from, distinct | spare);
+}
+
+/* If only moves to exports read a result, all but the last compute it again instead. That one then
+ * takes over the writer. They are the last operations of the program. */
+static bool repeat_writer(const struct v4_target *target, struct v4_op **at, struct v4_op **end,
+                          uint32_t block)
+{
+   struct v4_op *move = *at;
+   struct v4_operand *operand = &move->srcs[0];
+   struct v4_value *src = operand->value;
+   const struct v4_op *writer = v4_sole_writer(operand, block);
+   if (!writer || src->num_reads == 1 || src->live & ~writer->mask || move->outmod ||
+       v4_is_modified(operand) || !v4_is_arithmetic(target, writer) || !v4_can_sink(writer, move))
       return false;
 
-   gir_for_each_bit (component, read) {
-      const struct v4_op *writer = src->writers[component];
-      if (!writer || !v4_is_arithmetic(target, writer) || writer->outmod)
-         return false;
-   }
-   gir_for_each_bit (component, read)
-      src->writers[component]->outmod = move->outmod;
-   move->outmod = V4_PLAIN;
-   return true;
-}
-
-/* Has the writer of a component write it twice, which spares a move for a repeated lane. */
-static bool widen(const struct v4_target *target, struct v4_op *writer, struct v4_value *value,
-                  unsigned from, unsigned to)
-{
-   if (v4_writes_one_lane(target, writer) ||
-       gir_op_has(writer->op, writer->kind == V4_ALU ? GIR_DERIVATIVE : 0) ||
-       writer->dest != value || writer->width == V4_LANES)
-      return false;
-
-   v4_copy_lane(writer, writer->width, v4_lane_writing(writer, from));
-   writer->components[writer->width++] = to;
-   value->writers[to] = writer;
-   return true;
-}
-
-/* Returns whether no repeat is left. */
-static bool spell_out_repeats(const struct v4_target *target, struct v4_op *move)
-{
-   struct v4_value *src = move->srcs[0].value;
-   unsigned seen = 0;
-   for (unsigned lane = 0; lane < move->width; lane++) {
-      uint8_t *component = &move->srcs[0].components[lane];
-      unsigned spare = gir_mask(V4_LANES) & ~used_components(src);
-      if (seen >> *component & 1 && spare && src->writers[*component] &&
-          widen(target, src->writers[*component], src, *component, gir_first_bit(spare))) {
-         *component = gir_first_bit(spare);
-         src->uses[*component] = 1;
+   uint32_t later_reads = 0;
+   unsigned later_live = 0;
+   while (++at < end) {
+      const struct v4_operand *later = &(*at)->srcs[0];
+      if (v4_is_alu(*at, GIR_OP_mov) && later->value == src && (*at)->dest->export &&
+          !(*at)->outmod && !v4_is_modified(later)) {
+         later_reads++;
+         later_live |= later->reads;
       }
-      seen |= 1u << *component;
    }
-   return gir_count_bits(seen) == move->width;
+   if (later_reads + 1 != src->num_reads)
+      return false;
+
+   struct v4_op repeated = *writer;
+   v4_for_each_src (own, &repeated)
+      follow_renames(own);
+   repeated.dest = move->dest;
+   repeated.position = move->position;
+   v4_move_lanes(&repeated, move->mask, operand->swizzle);
+   *move = repeated;
+   v4_count_reads(move);
+   src->num_reads--;
+   src->live = later_live;
+   return true;
 }
 
-/* An export cannot be read back, and only an ALU can write it. */
-static bool can_be_export(const struct v4_target *target, const struct v4_value *value)
+/* Returns whether it left readers to follow. */
+static bool coalesce_move(const struct v4_target *target, struct v4_op *move, uint32_t block)
 {
-   gir_for_each_bit (component, used_components(value)) {
-      if (!value->writers[component] || !v4_is_arithmetic(target, value->writers[component]))
+   struct v4_operand *operand = &move->srcs[0];
+   const struct v4_value *src = operand->value, *dest = move->dest;
+   if (src->kind != V4_TEMP || src->is_phi || src->fixed || src->block != block ||
+       v4_is_modified(operand) || src == dest)
+      return false;
+
+   /* An export cannot be read back, and only an ALU can write it or modify its result. */
+   struct writers writers = writers_of(target, src);
+   bool is_private = src->num_reads == 1 && writers.are_arithmetic;
+   if (move->outmod) {
+      if (!is_private || writers.have_outmod)
          return false;
-   }
-   return value->num_reads == 1;
-}
-
-static void try_rename(const struct v4_target *target, struct rename *renames, struct v4_op *move)
-{
-   struct v4_value *dest = move->dest, *src = move->srcs[0].value;
-   unsigned others = used_components(src) & ~v4_read_mask(move, 0);
-   unsigned spare = dest->fixed || dest->is_phi ? 0 : gir_mask(V4_LANES) & ~dest->mask;
-   if (gir_count_bits(others) > gir_count_bits(spare))
-      return;
-
-   if (dest->export && !can_be_export(target, src))
-      return;
-   if (!spell_out_repeats(target, move) && dest->export)
-      return;
-
-   struct rename *rename = &renames[src->index];
-   rename->into = dest;
-   for (unsigned lane = move->width; lane-- > 0;)
-      rename->components[move->srcs[0].components[lane]] = move->components[lane];
-   gir_for_each_bit (component, others) {
-      rename->components[component] = gir_first_bit(spare);
-      dest->mask |= spare & -spare;
-      spare &= spare - 1;
+      for (unsigned i = 0; i < writers.count; i++)
+         writers.ops[i]->outmod = move->outmod;
+      move->outmod = V4_PLAIN;
    }
 
-   /* The counts only steer later decisions: they are made anew at the end. */
-   gir_for_each_bit (component, used_components(src)) {
-      dest->uses[rename->components[component]] += src->uses[component];
-      dest->writers[rename->components[component]] = src->writers[component];
-   }
-   dest->num_reads += src->num_reads - 1;
-}
+   unsigned spare = dest->fixed || dest->is_phi ? 0 : V4_ALL_LANES & ~dest->mask;
+   unsigned taken = writers.can_widen ? move->mask : distinct_lanes(move);
+   if (dest->carried || v4_count(src->live & ~operand->reads) > v4_count(spare) ||
+       (dest->export && (!is_private || taken != move->mask)))
+      return false;
 
-static void coalesce_move(const struct v4_target *target, struct rename *renames,
-                          struct v4_op *move, uint32_t block)
-{
-   const struct v4_operand *operand = &move->srcs[0];
-   const struct v4_value *src = operand->value;
-   if (src->kind != V4_TEMP || src->is_phi || src->fixed || src->block != block || operand->neg ||
-       operand->abs || src == move->dest || (move->outmod && !fold_outmod(target, move)))
-      return;
-   if (!move->dest->carried)
-      try_rename(target, renames, move);
-}
-
-static void drop_self_copies(struct v4_op *move)
-{
-   const struct v4_operand *src = &move->srcs[0];
-   if (src->value != move->dest || src->neg || src->abs || move->outmod)
-      return;
-
-   unsigned kept = 0;
-   for (unsigned lane = 0; lane < move->width; lane++) {
-      if (src->components[lane] != move->components[lane])
-         v4_copy_lane(move, kept++, lane);
-   }
-   move->width = kept;
-}
-
-static void forget_reads(struct v4_op *op)
-{
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      op->srcs[i].value->num_reads = 0;
-      memset(op->srcs[i].value->uses, 0, sizeof(op->srcs[i].value->uses));
-   }
-}
-
-static bool is_move(const struct v4_op *op)
-{
-   return op->kind == V4_ALU && op->op == GIR_OP_mov;
+   rename_source(move, &writers, taken, spare);
+   return src->num_reads > 1 || move->mask;
 }
 
 void v4_coalesce(struct v4_program *program)
 {
-   struct rename *renames = GIR_NEW(program->shader->arena, struct rename, program->num_values);
-   v4_prune(program);
-
-   for (uint32_t block = 0; block < program->num_blocks; block++) {
-      for (uint32_t i = 0; i < program->blocks[block].ops.count; i++) {
-         struct v4_op *op = program->blocks[block].ops.items[i];
-         if (is_move(op))
-            resolve_op(renames, op);
-         v4_note_writer(op);
-         if (is_move(op))
-            coalesce_move(program->target, renames, op, block);
+   bool has_followers = false;
+   v4_for_each_block (block, program) {
+      uint32_t index = block - program->blocks;
+      v4_for_each_op (op, block) {
+         if (!v4_is_alu(op, GIR_OP_mov) || !op->mask)
+            continue;
+         follow_renames(&op->srcs[0]);
+         if (!op->dest->export || !repeat_writer(program->target, op_at, op_end, index))
+            has_followers |= coalesce_move(program->target, op, index);
       }
    }
+   if (!has_followers)
+      return;
 
-   for (uint32_t block = 0; block < program->num_blocks; block++) {
-      for (uint32_t i = 0; i < program->blocks[block].ops.count; i++) {
-         struct v4_op *op = program->blocks[block].ops.items[i];
-         resolve_op(renames, op);
-         forget_reads(op);
-         if (is_move(op))
-            drop_self_copies(op);
+   v4_for_each_block (block, program) {
+      v4_for_each_op (op, block) {
+         v4_for_each_src (src, op)
+            follow_renames(src);
       }
    }
-   v4_prune(program);
 }

@@ -80,11 +80,72 @@ static struct gir_src round_to_even(struct gir_builder *b, struct gir_src x)
    return GIR_ALU(b, fadd, up, GIR_ALU(b, fneg, excess));
 }
 
+/* Lane by lane, so that no lane waits for the others' logarithms. */
+static struct gir_src power(struct gir_builder *b, struct gir_src x, struct gir_src y)
+{
+   struct gir_src lanes[GIR_MAX_COMPONENTS];
+   for (unsigned i = 0; i < x.num_components; i++)
+      lanes[i] = GIR_ALU(b, fexp2,
+                         GIR_ALU(b, fmul, GIR_ALU(b, flog2, gir_channel(x, i)), gir_channel(y, i)));
+   return gir_vec(b, lanes, x.num_components);
+}
+
+/* ---- Offsets such as vec2(-dx, 0) ---- */
+
+/* The lanes of a `vec` that are negated, and above them those that are 0; or none at all, if
+ * another is a constant or all are alike. */
+static unsigned signed_lanes(const struct gir_impl *impl, struct gir_src x, bool zeros)
+{
+   if (!gir_is_alu(gir_instr(impl, x.def), GIR_OP_vec) || x.num_components > GIR_MAX_SWIZZLE)
+      return 0;
+
+   unsigned negated = 0, zero = 0, all = gir_mask(x.num_components);
+   for (unsigned i = 0; i < x.num_components; i++) {
+      struct gir_src lane = gir_chase_lane(impl, x, i);
+      if (gir_is_const(impl, lane) && !(zeros && gir_is_float(impl, lane, 0)))
+         return 0;
+      zero |= (unsigned)gir_is_const(impl, lane) << i;
+      negated |= (unsigned)gir_is_alu(gir_instr(impl, lane.def), GIR_OP_fneg) << i;
+   }
+   return zero == all ? 0 : negated | zero << GIR_MAX_SWIZZLE;
+}
+
+bool v4_adds_signed_lanes(const struct gir_impl *impl, const struct gir_instr *instr, bool zeros)
+{
+   const struct gir_src *srcs = gir_srcs(impl, instr);
+   return !(instr->flags & GIR_EXACT) &&
+          (signed_lanes(impl, srcs[0], zeros) || signed_lanes(impl, srcs[1], zeros));
+}
+
+/* Gathering them would take moves, but a sum takes a product by 1, -1 and 0 for free. */
+static struct gir_src as_product(struct gir_builder *b, struct gir_src x, unsigned signs)
+{
+   struct gir_src lanes[GIR_MAX_SWIZZLE], negated[GIR_MAX_ALU_SRCS];
+   uint64_t factors[GIR_MAX_SWIZZLE];
+   unsigned zero = signs >> GIR_MAX_SWIZZLE, first = gir_first_bit(~zero);
+   for (unsigned i = 0; i < x.num_components; i++) {
+      lanes[i] = gir_chase_lane(b->impl, x, zero >> i & 1 ? first : i);
+      if (gir_match(b->impl, lanes[i], GIR_OP_fneg, negated))
+         lanes[i] = negated[0];
+      factors[i] = gir_lane_from_float(zero >> i & 1 ? 0 : signs >> i & 1 ? -1 : 1, x.bit_size);
+   }
+   struct gir_src sizes = gir_vec(b, lanes, x.num_components);
+   return GIR_ALU(b, fmul, sizes, gir_build_const(b, factors, x.num_components, x.bit_size));
+}
+
+static struct gir_src add(struct gir_builder *b, const struct gir_src *srcs, bool zeros)
+{
+   unsigned index = !signed_lanes(b->impl, srcs[0], zeros),
+            signs = signed_lanes(b->impl, srcs[index], zeros);
+   return GIR_ALU(b, fadd, srcs[!index], signs ? as_product(b, srcs[index], signs) : srcs[index]);
+}
+
 struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs,
                             bool half)
 {
    struct gir_src x = srcs[0];
    switch (op) {
+   case GIR_OP_fadd: return add(b, srcs, !half);
    case GIR_OP_fmul: return multiply(b, x, srcs[1], half);
    case GIR_OP_fdiv: return divide(b, x, srcs[1], half);
    case GIR_OP_fmod: return modulo(b, x, srcs[1], half);
@@ -92,9 +153,7 @@ struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct 
    case GIR_OP_flrp: return interpolate(b, srcs);
    case GIR_OP_fsign: return sign(b, x);
    case GIR_OP_fround_even: return round_to_even(b, x);
-   case GIR_OP_fpow:
-      x = GIR_ALU(b, fmul, lane_by_lane(b, GIR_OP_flog2, x), srcs[1]);
-      return lane_by_lane(b, GIR_OP_fexp2, x);
+   case GIR_OP_fpow: return power(b, x, srcs[1]);
    default: return lane_by_lane(b, op, x);
    }
 }

@@ -3,193 +3,153 @@
  * of which v4_coalesce() removes again. */
 #include "vec4/selector.h"
 
-static const struct v4_operand IN_ORDER = { .components = { 0, 1, 2, 3 } };
-
-struct v4_op *v4_append(struct v4_selector *s, const struct v4_op *op)
+struct v4_value *v4_new_input(struct v4_selector *s, enum v4_value_kind kind, unsigned mask)
 {
-   struct gir_arena *arena = s->program->shader->arena;
-   struct v4_op *added = GIR_NEW_UNSET(arena, struct v4_op, 1);
-   *added = *op;
-   added->loc = s->loc;
-   added->position = added->first_position = ++s->position;
-   *GIR_PUSH(arena, s->program->blocks[s->block].ops) = added;
-   return added;
-}
-
-struct v4_value *v4_new_temp(struct v4_selector *s, unsigned mask)
-{
-   struct v4_value *value = v4_new_value(s->program, V4_TEMP, mask);
-   value->first_block = value->block = s->block;
+   struct v4_value *value = v4_new_value(s->program, kind, mask);
+   if (kind == V4_VARYING)
+      *GIR_PUSH(s->program->arena, s->program->inputs) = value;
    return value;
 }
 
-void v4_move(struct v4_selector *s, struct v4_value *dest, unsigned mask, struct v4_operand src)
+struct v4_op *v4_move(struct v4_selector *s, struct v4_value *dest, unsigned mask,
+                      struct v4_operand src)
 {
-   struct v4_op *move = v4_add_op(s, V4_ALU, GIR_OP_mov);
+   struct v4_op *move = v4_new_op(s->program, V4_ALU, GIR_OP_mov);
    move->dest = dest;
+   move->mask = mask;
    move->num_srcs = 1;
    move->srcs[0] = src;
-   gir_for_each_bit (lane, mask) {
-      move->srcs[0].components[move->width] = src.components[lane];
-      move->components[move->width++] = lane;
-   }
-}
-
-/* V4_UNUSED for a lane that the program computes. An undef is 0. */
-static struct v4_origin origin_of(const struct v4_selector *s, struct gir_src lane)
-{
-   const struct gir_impl *impl = s->impl;
-   const struct gir_instr *instr = gir_instr(impl, lane.def);
-   if (instr->type == GIR_INSTR_CONST)
-      return (struct v4_origin){ V4_LITERAL, gir_const_bits(impl, lane, 0) };
-   if (instr->type != GIR_INSTR_INTRINSIC || s->defs[lane.def].value)
-      return (struct v4_origin){ instr->type == GIR_INSTR_UNDEF ? V4_LITERAL : V4_UNUSED, 0 };
-
-   enum v4_origin_kind kind;
-   uint32_t first = 0;
-   switch (instr->op) {
-   case GIR_INTRINSIC_load_input: kind = V4_INPUT; break;
-   case GIR_INTRINSIC_load_preamble: kind = V4_PREAMBLE; break;
-   case GIR_INTRINSIC_load_uniform:
-      first = gir_index(impl, instr, GIR_INDEX_base) >= V4_DRIVER_UNIFORMS ? V4_DRIVER_UNIFORMS : 0;
-      kind = first ? V4_DRIVER : V4_UNIFORM + gir_index(impl, instr, GIR_INDEX_convert);
-      break;
-   default: return (struct v4_origin){ V4_UNUSED, 0 };
-   }
-   return (struct v4_origin){ kind, V4_LANES * (gir_index(impl, instr, GIR_INDEX_base) - first) +
-                                       lane.swizzle };
-}
-
-/* Whether one operand can read both. */
-static bool can_share(const struct v4_selector *s, struct v4_origin a, struct v4_origin b)
-{
-   if (a.kind == V4_UNUSED || b.kind == V4_UNUSED || (a.kind == V4_INPUT) != (b.kind == V4_INPUT))
-      return false;
-   return a.kind != V4_INPUT || s->gather_varyings || a.value / V4_LANES == b.value / V4_LANES;
-}
-
-static struct v4_operand operand_from_origins(struct v4_selector *s, const struct v4_slot *origins,
-                                              unsigned mask)
-{
-   bool is_input = origins->lanes[gir_first_bit(mask)].kind == V4_INPUT;
-   struct v4_operand operand = IN_ORDER;
-   operand.value = v4_new_value(s->program, is_input ? V4_VARYING : V4_IMMEDIATE, mask);
-   operand.value->origins = GIR_NEW_UNSET(s->program->shader->arena, struct v4_slot, 1);
-   *operand.value->origins = *origins;
-   return operand;
-}
-
-static struct v4_operand chased_operand(struct v4_selector *s, struct gir_legacy_src chased,
-                                        unsigned lanes)
-{
-   const struct v4_operand *whole = &s->defs[chased.is_ssa ? chased.ssa.def : chased.reg.decl];
-   struct gir_src src = chased.ssa;
-
-   if (!whole->value || gir_is_alu(gir_instr(s->impl, src.def), GIR_OP_vec)) {
-      struct v4_slot origins = { 0 };
-      bool shared = true;
-      gir_for_each_bit (lane, lanes) {
-         origins.lanes[lane] = origin_of(s, gir_chase_lane(s->impl, src, lane));
-         shared &= can_share(s, origins.lanes[gir_first_bit(lanes)], origins.lanes[lane]);
-      }
-      if (shared)
-         return operand_from_origins(s, &origins, lanes);
-   }
-
-   struct v4_operand operand = *whole;
-   for (unsigned lane = 0; lane < V4_LANES; lane++)
-      operand.components[lane] = whole->components[gir_src_component(src, lane)];
-   return operand;
+   return v4_append(s, move);
 }
 
 struct v4_operand v4_operand_of(struct v4_selector *s, struct gir_src src, unsigned lanes)
 {
-   return chased_operand(s, gir_legacy_chase_src(&s->legacy, src), lanes);
-}
-
-static struct v4_operand modified(struct v4_operand operand, const struct gir_legacy_alu_src *mods)
-{
-   operand.neg = mods->fabs ? mods->fneg : mods->fneg != operand.neg;
-   operand.abs |= mods->fabs;
-   return operand;
-}
-
-struct v4_operand v4_alu_operand(struct v4_selector *s, gir_def alu, unsigned index, unsigned lanes)
-{
-   struct gir_legacy_alu_src chased = gir_legacy_chase_alu_src(&s->legacy, alu, index);
-   return modified(chased_operand(s, chased.src, lanes), &chased);
+   struct gir_legacy_alu_src chased = { gir_legacy_chase_src(&s->legacy, src) };
+   return v4_chased_operand(s, chased, lanes);
 }
 
 /* Lanes of a gathered operand that one move can bring. */
 struct part {
-   unsigned mask;
-   struct v4_slot origins; /* if the operand has no value */
    struct v4_operand operand;
+   unsigned mask;
+   bool is_gathered; /* its value is made for it, and has each lane's origin in that lane */
 };
 
-static bool joins(const struct v4_selector *s, const struct part *part, struct v4_origin origin,
-                  struct v4_operand lane)
+static struct v4_origin origin_in(const struct v4_operand *operand, unsigned lane)
 {
-   if (lane.neg != part->operand.neg || lane.abs != part->operand.abs)
+   return operand->value->origins.lanes[v4_lane(operand->swizzle, lane)];
+}
+
+static bool joins(const struct v4_selector *s, const struct part *part,
+                  const struct v4_operand *lane)
+{
+   const struct v4_operand *others = &part->operand;
+   enum v4_value_kind kind = lane->value->kind;
+   if (lane->neg != others->neg || lane->abs != others->abs || kind != others->value->kind)
       return false;
-   return lane.value ? lane.value == part->operand.value
-                     : can_share(s, part->origins.lanes[gir_first_bit(part->mask)], origin);
+   if (lane->value == others->value || kind == V4_IMMEDIATE)
+      return true;
+   return kind == V4_VARYING &&
+          (s->gather_varyings || origin_in(lane, 0).value / V4_LANES ==
+                                    origin_in(others, gir_first_bit(part->mask)).value / V4_LANES);
+}
+
+static void add_lane(struct v4_selector *s, struct part *part, unsigned lane,
+                     const struct v4_operand *from)
+{
+   if (!part->is_gathered && from->value != part->operand.value) {
+      struct v4_value *gathered = v4_new_input(s, from->value->kind, part->mask);
+      gir_for_each_bit (earlier, part->mask)
+         gathered->origins.lanes[earlier] = origin_in(&part->operand, earlier);
+      part->operand.value = gathered;
+      part->operand.swizzle = V4_XYZW;
+      part->is_gathered = true;
+   }
+
+   part->mask |= 1u << lane;
+   if (part->is_gathered) {
+      part->operand.value->origins.lanes[lane] = origin_in(from, 0);
+      part->operand.value->mask = part->mask;
+   } else {
+      part->operand.swizzle = v4_with_lane(part->operand.swizzle, lane, v4_lane(from->swizzle, 0));
+   }
 }
 
 static unsigned find_parts(struct v4_selector *s, const struct gir_legacy_alu_src *lanes,
                            unsigned mask, struct part *parts)
 {
-   unsigned count = 0;
+   struct part *end = parts;
    gir_for_each_bit (lane, mask) {
-      struct gir_src src = lanes[lane].src.ssa;
-      struct v4_origin origin = origin_of(s, gir_chase_lane(s->impl, src, 0));
-      struct v4_operand operand = { .components = { lane } };
-      if (origin.kind == V4_UNUSED)
-         operand = chased_operand(s, lanes[lane].src, 1);
-      operand = modified(operand, &lanes[lane]);
-
+      struct v4_operand operand = v4_chased_operand(s, lanes[lane], 1);
       struct part *part = parts;
-      while (part < parts + count && !joins(s, part, origin, operand))
+      while (part < end && !joins(s, part, &operand))
          part++;
-      if (part == parts + count)
-         parts[count++] = (struct part){ .operand = operand };
-      part->mask |= 1u << lane;
-      part->origins.lanes[lane] = origin;
-      part->operand.components[lane] = operand.components[0];
+      if (part < end) {
+         add_lane(s, part, lane, &operand);
+      } else {
+         operand.swizzle = v4_splat(v4_lane(operand.swizzle, 0));
+         *end++ = (struct part){ operand, 1u << lane };
+      }
    }
-
-   for (struct part *part = parts; part < parts + count; part++) {
-      if (!part->operand.value)
-         part->operand.value = operand_from_origins(s, &part->origins, part->mask).value;
-   }
-   return count;
+   return end - parts;
 }
 
-struct v4_operand v4_gather(struct v4_selector *s, const struct gir_legacy_alu_src *lanes,
-                            unsigned mask)
+static bool is_laid_out_later(const struct v4_value *value)
+{
+   return value && (value->kind == V4_IMMEDIATE || value->kind == V4_VARYING);
+}
+
+static struct v4_place place_of(struct v4_operand operand)
+{
+   return (struct v4_place){ operand.value, operand.swizzle, operand.neg, operand.abs };
+}
+
+struct v4_place v4_unmix(struct v4_selector *s, struct gir_src src, unsigned lanes)
+{
+   struct gir_legacy_alu_src chased[V4_LANES];
+   gir_for_each_bit (lane, lanes) {
+      struct gir_src own = gir_chase_lane(s->impl, src, lane);
+      if (!is_laid_out_later(s->defs[own.def].value))
+         return (struct v4_place){ 0 };
+      chased[lane] = (struct gir_legacy_alu_src){ { true, own } };
+   }
+
+   struct part parts[V4_LANES];
+   return find_parts(s, chased, lanes, parts) == 1 ? place_of(parts[0].operand)
+                                                   : (struct v4_place){ 0 };
+}
+
+struct v4_place v4_gather(struct v4_selector *s, const struct gir_legacy_alu_src *lanes,
+                          unsigned mask)
 {
    struct part parts[V4_LANES];
    unsigned count = find_parts(s, lanes, mask, parts);
-   const struct v4_value *only = parts[0].operand.value;
 
    /* A phi may be written again while the result is still needed. */
-   if (count == 1 && !only->is_phi)
-      return parts[0].operand;
+   if (count == 1 && !parts[0].operand.value->is_phi)
+      return place_of(parts[0].operand);
 
-   struct v4_operand gathered = IN_ORDER;
-   gathered.value = v4_new_temp(s, 0);
+   struct v4_place gathered = { v4_new_temp(s, mask), V4_XYZW };
    for (const struct part *part = parts; part < parts + count; part++) {
       /* A component that appears twice is moved once. */
-      unsigned distinct = 0;
-      gir_for_each_bit (lane, part->mask) {
-         gir_for_each_bit (earlier, distinct) {
-            if (part->operand.components[earlier] == part->operand.components[lane])
-               gathered.components[lane] = earlier;
+      unsigned distinct = part->mask;
+      if (v4_count(v4_picked(part->operand.swizzle, distinct)) < v4_count(distinct)) {
+         v4_swizzle first_lanes = 0;
+         unsigned seen = 0;
+         gir_for_each_bit (lane, part->mask) {
+            unsigned component = v4_lane(part->operand.swizzle, lane);
+            if (seen >> component & 1)
+               distinct &= ~(1u << lane);
+            else
+               first_lanes = v4_with_lane(first_lanes, component, lane);
+            seen |= 1u << component;
          }
-         distinct |= (unsigned)(gathered.components[lane] == lane) << lane;
+         gathered.swizzle =
+            v4_blend(gathered.swizzle, v4_compose(first_lanes, part->operand.swizzle), part->mask);
+         gathered.value->mask &= ~part->mask | distinct;
       }
       v4_move(s, gathered.value, distinct, part->operand);
-      gathered.value->mask |= distinct;
+      gathered.is_mixed |= is_laid_out_later(part->operand.value);
    }
    return gathered;
 }

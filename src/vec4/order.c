@@ -1,296 +1,255 @@
 /* Orders a block by a depth-first walk of its dependence graph, so that each result is made just
  * before it is needed. An operation that frees as many lanes as it takes goes as soon as it can.
  * The order is only a priority: a target still moves operations up into whatever room it finds. */
-#include "vec4/program.h"
+#include "vec4/pressure.h"
+#include "vec4/search.h"
 
-enum {
-   MAX_LEAVES = 8,
+enum { MAX_COMPARED_INPUTS = 8 };
 
-   /* Work for the scalar unit goes first, since it leaves holes that other work can fill. */
-   SCALAR_UNIT_COST = 3,
+enum knob {
+   PATH_WEIGHT,
+   HUNGER_WEIGHT,
+   NOISE,
+   EAGERNESS,    /* lanes that a follower may take beyond those that it frees */
+   MARGIN,       /* of v4_order_backward() */
+   FROM_WRITTEN, /* whether that starts from the order in which the block was written */
+   KNOBS,
 };
 
-struct link {
-   struct node *node;
-   struct link *next;
-};
-
-/* An operand of an operation, or of one that is forwarded to it. */
-struct leaf {
-   struct v4_operand *operand;
-   unsigned mask;
+static const struct v4_knob knobs[KNOBS] = {
+   [PATH_WEIGHT] = { 1, 0, 8 }, [HUNGER_WEIGHT] = { 1, 0, 8 }, [NOISE] = { 0, 0, 24 },
+   [EAGERNESS] = { 0, 0, 2 },   [MARGIN] = { 0, 0, 2 },        [FROM_WRITTEN] = { 0, 0, 1 },
 };
 
 struct node {
-   struct v4_op *op;
-   struct leaf *leaves;
-   struct link *inputs, *users; /* inputs by priority */
-   struct node *latest_user;
-   uint32_t num_leaves, waiting;
+   const struct v4_edge *inputs_left;
+   uint32_t waiting;
    uint32_t hunger; /* lanes that computing it needs, if nothing were shared */
-   uint32_t path;   /* the cost of the dearest chain of operations that ends in it */
-   bool needs_quad, done;
+   uint32_t path;   /* the longest chain of operations that ends in it */
+   uint32_t weight; /* of two inputs the heavier goes first */
+   bool done, is_follower;
 };
 
-struct value_state {
-   struct node *writers[V4_LANES];
-   struct link *readers; /* of a carried phi, since it was last written */
-   uint32_t reads_done[V4_LANES];
-   uint32_t block; /* of the two above, plus 1 */
-   uint32_t next_read;
-   bool started;
+struct progress {
+   v4_counts uses_done;
+   struct v4_op *passed_over; /* a reader that was ready, but would have freed too little */
 };
 
 struct orderer {
-   struct gir_arena *arena;
    struct v4_program *program;
-   unsigned rank; /* of the exports that may go now */
-   struct value_state *values;
-   GIR_ARRAY(struct node *) walk, eager, order;
+   uint8_t settings[KNOBS];
+   uint8_t *live;      /* for pressure.h */
+   unsigned rank;      /* of the exports that may go now */
+   struct node *nodes; /* by position */
+   struct progress *values;
+   struct v4_op **walk, **followers, **ordered;
 };
 
-static void find_leaves(struct node *node, struct v4_op *op, struct leaf *leaves)
+static void weigh(struct orderer *o, struct v4_op *op)
 {
-   node->needs_quad |= v4_needs_quad(op);
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_value *value = op->srcs[i].value;
-      if (value->kind == V4_TEMP)
-         leaves[node->num_leaves++] = (struct leaf){ &op->srcs[i], v4_read_mask(op, i) };
-      else if (value->kind == V4_FORWARDED && value->reader == &op->srcs[i])
-         find_leaves(node, value->forwarder, leaves);
+   struct node node = { op->inputs, op->num_inputs, v4_count(op->mask) };
+   uint32_t kept = 0, most = 0;
+   for (const struct v4_edge *edge = op->inputs; edge; edge = edge->next_input) {
+      const struct node *input = &o->nodes[edge->input->position];
+      unsigned width = v4_count(edge->input->mask);
+      node.path = GIR_MAX(node.path, input->path);
+      most = GIR_MAX(most, input->hunger - width);
+      kept += width;
    }
+   node.hunger = GIR_MAX(node.hunger, kept + most / 2);
+   node.weight = o->settings[PATH_WEIGHT] * ++node.path +
+                 o->settings[HUNGER_WEIGHT] * (node.hunger - v4_count(op->mask));
+   if (o->settings[NOISE])
+      node.weight += v4_noise(o->program->attempt, op->position) % o->settings[NOISE];
+   o->nodes[op->position] = node;
 }
 
-static struct value_state *state_in(struct orderer *o, const struct v4_value *value, uint32_t block)
+static inline v4_counts uses_left(const struct orderer *o, const struct v4_value *value)
 {
-   struct value_state *state = &o->values[value->index];
-   if (state->block != block + 1) {
-      memset(state->writers, 0, sizeof(state->writers));
-      state->readers = NULL;
-      state->block = block + 1;
-   }
-   return state;
+   return value->uses - o->values[value->index].uses_done;
 }
 
-static void push_link(struct orderer *o, struct link **at, struct node *node)
+static bool relieves_pressure(struct orderer *o, struct v4_op *op)
 {
-   struct link *link = GIR_NEW_UNSET(o->arena, struct link, 1);
-   *link = (struct link){ node, *at };
-   *at = link;
-}
-
-static bool goes_before(const struct node *a, const struct node *b)
-{
-   return a->path != b->path ? a->path > b->path
-                             : a->hunger - a->op->width >= b->hunger - b->op->width;
-}
-
-static void add_input(struct orderer *o, struct node *node, struct node *input)
-{
-   enum { MAX_SORTED = 16 };
-   if (!input || input == node || input->latest_user == node)
-      return;
-
-   struct link **at = &node->inputs;
-   for (unsigned i = 0; *at && i < MAX_SORTED && goes_before((*at)->node, input); i++)
-      at = &(*at)->next;
-   push_link(o, at, input);
-   push_link(o, &input->users, node);
-   input->latest_user = node;
-   node->waiting++;
-}
-
-/* A read inside a loop that began after the value was first written holds it to that loop's end. */
-static void hold_through_loops(const struct v4_program *program, struct leaf leaf, uint32_t block)
-{
-   struct v4_value *value = leaf.operand->value;
-   for (uint32_t loop = program->blocks[block].loop; loop > value->first_block;
-        loop = program->blocks[loop - 1].loop) {
-      value->held |= leaf.mask;
-      value->held_until = GIR_MAX(value->held_until, program->blocks[loop].loop_end);
-   }
-}
-
-static void add_node(struct orderer *o, struct node *node, uint32_t block)
-{
-   struct v4_op *op = node->op;
-   struct leaf leaves[MAX_LEAVES];
-   find_leaves(node, op, leaves);
-   node->leaves = gir_memdup(o->arena, leaves, node->num_leaves, sizeof(*leaves));
-
-   for (unsigned i = 0; i < node->num_leaves; i++) {
-      struct value_state *state = state_in(o, leaves[i].operand->value, block);
-      gir_for_each_bit (component, leaves[i].mask)
-         add_input(o, node, state->writers[component]);
-      if (leaves[i].operand->value->carried)
-         push_link(o, &state->readers, node);
-      hold_through_loops(o->program, leaves[i], block);
-   }
-
-   if (op->dest) {
-      struct value_state *state = state_in(o, op->dest, block);
-      for (; state->readers; state->readers = state->readers->next)
-         add_input(o, node, state->readers->node);
-      for (unsigned lane = 0; lane < op->width; lane++)
-         state->writers[op->components[lane]] = node;
-   }
-
-   uint32_t kept = 0;
-   node->hunger = op->width;
-   for (const struct link *input = node->inputs; input; input = input->next) {
-      node->hunger = GIR_MAX(node->hunger, kept + input->node->hunger);
-      kept += input->node->op->width;
-      node->path = GIR_MAX(node->path, input->node->path);
-   }
-   node->path +=
-      op->kind == V4_ALU && gir_op_has(op->op, GIR_TRANSCENDENTAL) ? SCALAR_UNIT_COST : 1;
-}
-
-static bool relieves_pressure(const struct orderer *o, const struct node *node)
-{
-   const struct v4_value *dest = node->op->dest;
+   const struct v4_value *dest = op->dest;
    if (!dest || (dest->export && dest->export->rank > o->rank))
       return false;
 
-   int taken = o->values[dest->index].started ? 0 : (int)gir_count_bits(dest->mask);
-   for (unsigned i = 0; i < node->num_leaves; i++) {
-      const struct v4_value *value = node->leaves[i].operand->value;
-      gir_for_each_bit (component, node->leaves[i].mask) {
-         uint32_t reads = o->values[value->index].reads_done[component] + 1;
-         for (unsigned later = i + 1; later < node->num_leaves; later++)
-            reads += node->leaves[later].operand->value == value &&
-                     node->leaves[later].mask >> component & 1;
-         taken -= reads == value->uses[component];
+   int taken = (int)v4_count(dest->mask);
+   for (unsigned left = dest->mask & ~op->mask; left && taken;) {
+      const struct v4_op *other = v4_take_writer(dest, &left);
+      if (other && other->linked_in == op->linked_in && o->nodes[other->position].done)
+         taken = 0;
+   }
+
+   for (struct v4_op *link = op; link; link = link->chained) {
+      v4_for_each_src (src, link) {
+         o->values[src->value->index].uses_done += v4_one_for_each(src->reads);
+         if (src->value->kind == V4_TEMP)
+            taken -= (int)v4_count(src->reads & ~v4_counted_lanes(uses_left(o, src->value)));
       }
    }
-   return taken <= 0;
-}
-
-static void append(struct orderer *o, struct node *node)
-{
-   node->done = true;
-   o->order.items[o->order.count++] = node;
-   if (node->op->dest)
-      o->values[node->op->dest->index].started = true;
-   for (unsigned i = 0; i < node->num_leaves; i++) {
-      gir_for_each_bit (component, node->leaves[i].mask)
-         o->values[node->leaves[i].operand->value->index].reads_done[component]++;
-   }
-   for (const struct link *user = node->users; user; user = user->next) {
-      if (--user->node->waiting == 0)
-         o->eager.items[o->eager.count++] = user->node;
-   }
-}
-
-static void append_with_followers(struct orderer *o, struct node *node)
-{
-   append(o, node);
-   while (o->eager.count) {
-      struct node *follower = o->eager.items[--o->eager.count];
-      if (!follower->done && relieves_pressure(o, follower))
-         append(o, follower);
-   }
-}
-
-/* Appends all that `root` depends on, but not `root`. */
-static void append_inputs(struct orderer *o, struct node *root)
-{
-   o->walk.items[o->walk.count++] = root;
-   while (o->walk.count) {
-      struct node *node = o->walk.items[o->walk.count - 1];
-      while (node->inputs && node->inputs->node->done)
-         node->inputs = node->inputs->next;
-
-      if (node->inputs) {
-         o->walk.items[o->walk.count++] = node->inputs->node;
-      } else {
-         o->walk.count--;
-         if (node != root && !node->done)
-            append_with_followers(o, node);
+   for (struct v4_op *link = op; link; link = link->chained) {
+      v4_for_each_src (src, link) {
+         o->values[src->value->index].uses_done -= v4_one_for_each(src->reads);
+         o->values[src->value->index].passed_over = op;
       }
    }
+   return taken <= o->settings[EAGERNESS];
 }
 
-static void append_tree(struct orderer *o, struct node *root)
+static inline struct v4_op **add_follower(struct orderer *o, struct v4_op **top, struct v4_op *op)
 {
-   if (!root->done)
-      append_inputs(o, root);
-   if (!root->done)
-      append_with_followers(o, root);
+   struct node *node = &o->nodes[op->position];
+   if (!node->done && !node->is_follower) {
+      node->is_follower = true;
+      *top++ = op;
+   }
+   return top;
 }
 
-/* A discard goes early, to save work, but never before a lookup or derivative that stood before it:
- * whether a discarded pixel still serves its quad is not known. */
-static void append_early_discards(struct orderer *o, struct node *nodes, uint32_t count)
+/* What it makes ready may follow it, and so may another reader of what it reads. */
+static void append_with_followers(struct orderer *o, struct v4_op *op)
 {
-   const struct node *pending = nodes;
-   for (struct node *node = nodes; node < nodes + count; node++) {
-      if (node->op->kind != V4_DISCARD)
+   for (struct v4_op **top = o->followers;;) {
+      o->nodes[op->position].done = true;
+      *o->ordered++ = op;
+      for (struct v4_op *link = op; link; link = link->chained) {
+         v4_for_each_src (src, link) {
+            struct progress *progress = &o->values[src->value->index];
+            progress->uses_done += v4_one_for_each(src->reads);
+            if (src->value->kind == V4_TEMP && progress->passed_over &&
+                progress->passed_over->linked_in == op->linked_in)
+               top = add_follower(o, top, progress->passed_over);
+         }
+      }
+      for (const struct v4_edge *edge = op->users; edge; edge = edge->next_user) {
+         if (--o->nodes[edge->user->position].waiting == 0)
+            top = add_follower(o, top, edge->user);
+      }
+
+      do {
+         if (top == o->followers)
+            return;
+         op = *--top;
+         o->nodes[op->position].is_follower = false;
+      } while (!relieves_pressure(o, op));
+   }
+}
+
+/* It must have one that is not done. */
+static struct v4_op *next_input(const struct orderer *o, struct v4_op *op)
+{
+   struct v4_op *best = NULL;
+   const struct v4_edge **first = &o->nodes[op->position].inputs_left;
+   while (o->nodes[(*first)->input->position].done)
+      *first = (*first)->next_input;
+
+   const struct v4_edge *edge = *first;
+   for (unsigned seen = 0; edge && seen < MAX_COMPARED_INPUTS; seen++, edge = edge->next_input) {
+      if (!o->nodes[edge->input->position].done &&
+          (!best || o->nodes[edge->input->position].weight >= o->nodes[best->position].weight))
+         best = edge->input;
+   }
+   return best;
+}
+
+/* Appends all that `root` depends on; and `root`, if it has a result. */
+static void append_tree(struct orderer *o, struct v4_op *root)
+{
+   struct v4_op **top = o->walk;
+   for (struct v4_op *op = root;;) {
+      const struct node *node = &o->nodes[op->position];
+      if (node->waiting) {
+         *top++ = op;
+         op = next_input(o, op);
          continue;
-      append_inputs(o, node);
-      while (pending < nodes + count && (pending->done || !pending->needs_quad ||
-                                         pending->op->first_position > node->op->position))
-         pending++;
-      if (pending < nodes + count)
+      }
+      if (!node->done && (op->dest || op != root))
+         append_with_followers(o, op);
+      if (top == o->walk)
          return;
-      append_with_followers(o, node);
-      pending = node;
+      op = *--top;
    }
 }
 
-static void order_block(struct orderer *o, uint32_t index)
+/* A discard goes early, to save work, unless a lookup or derivative that it does not need stood
+ * before it. */
+static void append_early_discards(struct orderer *o, struct v4_op **ops, uint32_t count)
 {
-   struct v4_block *block = &o->program->blocks[index];
+   for (uint32_t i = 0; i < count; i++) {
+      struct v4_op *op = ops[i];
+      if (op->kind != V4_DISCARD)
+         continue;
+      v4_for_each_src (src, op) {
+         for (unsigned left = src->value->kind == V4_TEMP ? src->reads : 0; left;) {
+            struct v4_op *writer = v4_take_writer(src->value, &left);
+            if (writer && writer->linked_in == op->linked_in && writer->position < op->position)
+               append_tree(o, writer);
+         }
+      }
+      if (o->nodes[op->position].waiting)
+         return;
+      append_with_followers(o, op);
+   }
+}
+
+static void relieve_pressure(struct orderer *o, struct v4_block *block, struct v4_op **written)
+{
+   const struct v4_program *program = o->program;
+   if (!o->live)
+      o->live = GIR_NEW(program->arena, uint8_t, program->num_values);
+   int peak = v4_peak_pressure(o->live, block->ops.items, block->ops.count);
+   if (peak > (int)program->target->comfortable_lanes &&
+       v4_order_backward(program->arena, o->live,
+                         o->settings[FROM_WRITTEN] ? written : block->ops.items, block->ops.count,
+                         o->settings[MARGIN], o->walk) < peak)
+      block->ops.items = o->walk;
+}
+
+static void order_block(struct orderer *o, struct v4_block *block)
+{
+   const struct v4_program *program = o->program;
    uint32_t count = block->ops.count;
-   struct node *nodes = GIR_NEW(o->arena, struct node, count);
-   GIR_RESERVE(o->arena, o->walk, count);
-   GIR_RESERVE(o->arena, o->eager, count);
-   GIR_RESERVE(o->arena, o->order, count);
+   struct v4_op **ops = block->ops.items;
+   o->nodes = GIR_NEW_UNSET(program->arena, struct node, count);
+   o->walk = GIR_NEW_UNSET(program->arena, struct v4_op *, 3 * (size_t)count);
+   o->followers = o->walk + count;
+   block->ops.items = o->ordered = o->followers + count;
+   block->ops.capacity = count;
 
    for (uint32_t i = 0; i < count; i++) {
-      nodes[i].op = block->ops.items[i];
-      add_node(o, &nodes[i], index);
+      ops[i]->position = i;
+      weigh(o, ops[i]);
    }
 
-   append_early_discards(o, nodes, count);
+   if (program->discards)
+      append_early_discards(o, ops, count);
    for (uint32_t i = 0; i < count; i++) {
-      const struct v4_op *op = nodes[i].op;
+      struct v4_op *op = ops[i];
       if (op->kind == V4_EXPORT && op->srcs[0].value->export)
          o->rank = op->srcs[0].value->export->rank;
-      if (!op->dest)
-         append_inputs(o, &nodes[i]);
-      else if (!op->dest->export && !nodes[i].users)
-         append_tree(o, &nodes[i]);
+      if (!op->users)
+         append_tree(o, op);
    }
-   for (uint32_t i = 0; i < count; i++)
-      append_tree(o, &nodes[i]);
-
-   for (uint32_t i = 0; i < count; i++)
-      block->ops.items[i] = o->order.items[o->order.count - count + i]->op;
+   for (uint32_t i = 0; i < count; i++) {
+      if (!o->nodes[i].done)
+         append_with_followers(o, ops[i]);
+   }
+   if (program->target->comfortable_lanes && count > program->target->comfortable_lanes)
+      relieve_pressure(o, block, ops);
 }
 
-static void link_reads(struct orderer *o)
+void v4_order(struct v4_program *program, uint32_t least)
 {
-   for (uint32_t position = o->order.count; position-- > 0;) {
-      const struct node *node = o->order.items[position];
-      for (unsigned i = 0; i < node->num_leaves; i++) {
-         struct v4_operand *operand = node->leaves[i].operand;
-         uint32_t next = o->values[operand->value->index].next_read;
-         operand->next_read = next ? next : UINT32_MAX;
+   struct orderer o = { program, .rank = 1 };
+   v4_for_each_block (block, program) {
+      if (block->ops.count <= least)
+         continue;
+      if (!o.values) {
+         o.values = GIR_NEW(program->arena, struct progress, program->num_values);
+         v4_turn_knobs(program->attempt, knobs, KNOBS, o.settings);
       }
-      for (unsigned i = 0; i < node->num_leaves; i++)
-         o->values[node->leaves[i].operand->value->index].next_read = position + 1;
-      if (node->op->dest)
-         node->op->next_read = o->values[node->op->dest->index].next_read;
-   }
-}
-
-void v4_order(struct v4_program *program)
-{
-   struct gir_arena *arena = program->shader->arena;
-   struct orderer o = { arena, program, 1,
-                        GIR_NEW(arena, struct value_state, program->num_values) };
-   for (uint32_t block = 0; block < program->num_blocks; block++)
       order_block(&o, block);
-   link_reads(&o);
+   }
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum v4_origin_kind {
    V4_UNUSED,
@@ -24,7 +25,7 @@ struct v4_origin {
 
 static inline bool v4_same_origin(struct v4_origin a, struct v4_origin b)
 {
-   return a.kind == b.kind && a.value == b.value;
+   return memcmp(&a, &b, sizeof(a)) == 0;
 }
 
 struct v4_slot {

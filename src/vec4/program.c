@@ -1,48 +1,38 @@
 #include "vec4/program.h"
 
-struct v4_value *v4_new_value(struct v4_program *program, enum v4_value_kind kind, unsigned mask)
+struct v4_operand v4_literal(struct v4_program *program, float value)
 {
-   struct v4_value *value = GIR_NEW(program->shader->arena, struct v4_value, 1);
-   value->kind = kind;
-   value->mask = mask;
-   value->index = program->num_values++;
-   return value;
+   struct v4_operand operand = { v4_new_value(program, V4_IMMEDIATE, 1), .reads = 1 };
+   operand.value->live = 1;
+   operand.value->origins.lanes[0] = (struct v4_origin){ V4_LITERAL, gir_float_bits(value) };
+   return operand;
 }
 
-void v4_copy_lane(struct v4_op *op, unsigned to, unsigned from)
+void v4_move_lanes(struct v4_op *op, unsigned lanes, v4_swizzle from)
 {
-   op->components[to] = op->components[from];
-   op->fetched[to] = op->fetched[from];
-   for (unsigned i = 0; i < op->num_srcs && v4_is_lanewise(op); i++)
-      op->srcs[i].components[to] = op->srcs[i].components[from];
+   op->mask = lanes;
+   op->fetched = v4_compose(op->fetched, from);
+   for (unsigned i = 0; i < op->num_srcs && !op->src_lanes[i]; i++)
+      op->srcs[i].swizzle = v4_compose(op->srcs[i].swizzle, from);
 }
 
-void v4_count_reads(const struct v4_op *op, int step)
+void v4_remove_writers(struct v4_value *value)
 {
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_value *value = op->srcs[i].value;
-      value->num_reads += step;
-      gir_for_each_bit (component, v4_read_mask(op, i))
-         value->uses[component] += step;
+   for (unsigned left = value->live; left;) {
+      struct v4_op *writer = v4_take_writer(value, &left);
+      writer->mask = 0;
+      v4_for_each_src (src, writer)
+         src->value->num_reads--;
    }
 }
 
-struct v4_op *v4_sole_writer(const struct v4_op *reader, unsigned index, uint32_t block)
-{
-   const struct v4_value *value = reader->srcs[index].value;
-   if (value->kind != V4_TEMP || value->is_phi || value->fixed || value->block != block)
-      return NULL;
-
-   struct v4_op *writer = value->writers[reader->srcs[index].components[0]];
-   return writer && !(v4_read_mask(reader, index) & ~v4_write_mask(writer)) ? writer : NULL;
-}
-
-bool v4_can_sink(const struct v4_op *op)
+bool v4_can_sink(const struct v4_op *op, const struct v4_op *reader)
 {
    for (unsigned i = 0; i < op->num_srcs; i++) {
       const struct v4_value *value = op->srcs[i].value;
-      gir_for_each_bit (component, value->carried ? v4_read_mask(op, i) : 0) {
-         if (value->writers[component] && value->writers[component]->position > op->position)
+      gir_for_each_bit (component, value->carried ? op->srcs[i].reads : 0) {
+         const struct v4_op *writer = value->writers[component];
+         if (writer && writer->position > op->position && writer->position < reader->position)
             return false;
       }
    }
@@ -54,9 +44,10 @@ bool v4_translate(struct gir_shader *shader, const struct v4_target *target,
                   struct v4_program *program)
 {
    for (int gather = true; gather >= false; gather--) {
-      *program = (struct v4_program){ shader, target };
+      *program = (struct v4_program){ shader, shader->arena, target };
       if (!v4_select(program, gather))
          return false;
+      v4_prune(program);
       v4_coalesce(program);
       v4_lay_out_varyings(program, !gather);
       if (program->num_varyings <= target->varying_slots)
@@ -64,16 +55,4 @@ bool v4_translate(struct gir_shader *shader, const struct v4_target *target,
    }
    return gir_fail_limit(shader->diag, gir_place_of(shader, 0), "varying vectors",
                          program->num_varyings, target->varying_slots);
-}
-
-bool v4_check_operations(const struct v4_program *program,
-                         bool (*check)(const struct gir_shader *, const struct v4_op *))
-{
-   for (uint32_t block = 0; block < program->num_blocks; block++) {
-      for (uint32_t i = 0; i < program->blocks[block].ops.count; i++) {
-         if (!check(program->shader, program->blocks[block].ops.items[i]))
-            return false;
-      }
-   }
-   return true;
 }

@@ -1,40 +1,50 @@
 /* Dead lanes, and needless branches. */
 #include "vec4/program.h"
 
-static void drop_dead_lanes(struct v4_op *op)
+/* A carried phi is read by the next iteration, which a backward sweep has yet to reach. */
+static unsigned dead_lanes(const struct v4_op *op)
 {
-   /* A carried phi is read by the next iteration, which this sweep has yet to reach. */
-   if (op->dest->carried)
-      return;
+   return op->dest && !op->dest->carried ? op->mask & ~op->dest->live : 0;
+}
 
-   unsigned kept = 0;
-   for (unsigned lane = 0; lane < op->width; lane++) {
-      if (!op->dest->uses[op->components[lane]])
-         continue;
-      if (kept != lane)
-         v4_copy_lane(op, kept, lane);
-      kept++;
+static bool has_dead_lanes(const struct v4_program *program)
+{
+   v4_for_each_block (block, program) {
+      v4_for_each_op (op, block) {
+         if (dead_lanes(op))
+            return true;
+      }
    }
-   op->width = kept;
+   return false;
+}
+
+static void forget_reads(struct v4_program *program)
+{
+   v4_for_each_block (block, program) {
+      v4_for_each_op (op, block) {
+         v4_for_each_src (src, op)
+            src->value->num_reads = src->value->live = 0;
+      }
+   }
 }
 
 void v4_prune(struct v4_program *program)
 {
+   if (!has_dead_lanes(program))
+      return;
+
+   forget_reads(program);
    for (struct v4_block *block = program->blocks + program->num_blocks;
         block-- > program->blocks;) {
-      uint32_t first = block->ops.count;
       for (uint32_t i = block->ops.count; i-- > 0;) {
          struct v4_op *op = block->ops.items[i];
-         if (op->dest)
-            drop_dead_lanes(op);
-         if (!op->dest || op->width) {
-            v4_count_reads(op, 1);
-            block->ops.items[--first] = op;
-         }
+         unsigned dead = dead_lanes(op);
+         op->mask &= ~dead;
+         if (dead && !op->dest->is_phi)
+            op->dest->mask &= ~dead;
+         if (!v4_is_removed(op))
+            v4_count_reads(op);
       }
-      block->ops.items += first;
-      block->ops.count -= first;
-      block->ops.capacity -= first;
    }
 }
 

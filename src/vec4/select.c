@@ -11,7 +11,7 @@ static bool unsupported(const struct v4_selector *s, const char *what)
 
 static struct v4_value *define(struct v4_selector *s, gir_def def, struct v4_value *value)
 {
-   s->defs[def] = (struct v4_operand){ value, { 0, 1, 2, 3 } };
+   s->defs[def] = (struct v4_place){ value, V4_XYZW };
    return value;
 }
 
@@ -36,14 +36,12 @@ static struct v4_value *written_phi(struct v4_selector *s, gir_def decl)
 }
 
 /* Sets the lanes that `op` writes. Its `fetched` says which lane of the result each takes. */
-static void set_dest(struct v4_selector *s, struct v4_op *op, struct gir_legacy_dest dest)
+static inline void set_dest(struct v4_selector *s, struct v4_op *op, struct gir_legacy_dest dest)
 {
    op->dest = dest.is_ssa ? define(s, dest.ssa, v4_new_temp(s, dest.write_mask))
                           : written_phi(s, dest.reg.decl);
-   gir_for_each_bit (lane, dest.write_mask) {
-      op->fetched[op->width] = dest.swizzle >> 4 * lane & 15;
-      op->components[op->width++] = lane;
-   }
+   op->mask = dest.write_mask;
+   op->fetched = v4_from_ir_swizzle(dest.swizzle);
 }
 
 /* ---- ALU ---- */
@@ -59,10 +57,10 @@ static void select_vec(struct v4_selector *s, gir_def def)
    if (!defined)
       defined = s->legacy.live[def];
 
-   struct v4_operand *gathered = &s->defs[def];
-   *gathered = v4_gather(s, lanes, defined);
-   gir_for_each_bit (lane, gir_mask(V4_LANES) & ~defined)
-      gathered->components[lane] = gathered->components[gir_first_bit(defined)];
+   struct v4_place gathered = v4_gather(s, lanes, defined);
+   gathered.swizzle = v4_blend(v4_splat(v4_lane(gathered.swizzle, gir_first_bit(defined))),
+                               gathered.swizzle, defined);
+   s->defs[def] = gathered;
 }
 
 /* Modifiers that did not fold become moves, as do the two that the chase API does not know. */
@@ -72,7 +70,7 @@ static void spell_as_move(const struct v4_selector *s, struct v4_op *op, const s
       return;
 
    switch (op->op) {
-   case GIR_OP_fneg: op->srcs[0].neg ^= true; break;
+   case GIR_OP_fneg: op->srcs[0].neg = !op->srcs[0].neg; break;
    case GIR_OP_fabs:
       op->srcs[0].abs = true;
       op->srcs[0].neg = false;
@@ -98,14 +96,11 @@ static bool alu_folds(const struct v4_selector *s, gir_def def, const struct gir
 }
 
 static struct v4_operand unmodified(struct v4_selector *s, struct v4_operand operand,
-                                    unsigned width)
+                                    unsigned lanes)
 {
-   if (!operand.neg && !operand.abs)
+   if (!v4_is_modified(&operand))
       return operand;
-
-   struct v4_value *copy = v4_new_temp(s, gir_mask(width));
-   v4_move(s, copy, copy->mask, operand);
-   return (struct v4_operand){ copy, { 0, 1, 2, 3 } };
+   return (struct v4_operand){ v4_move(s, v4_new_temp(s, lanes), lanes, operand)->dest, V4_XYZW };
 }
 
 /* Whether the operation can write its result where, and as, the chase API would have it. */
@@ -115,98 +110,109 @@ static bool can_deliver(const struct v4_selector *s, const struct v4_op *op,
    bool has_outmod = op->op == GIR_OP_ftrunc && s->target->has_more_outmods;
    if (dest.fsat && (has_outmod || !v4_is_arithmetic(s->target, op)))
       return false;
-   return !v4_writes_one_lane(s->target, op) || gir_count_bits(dest.dest.write_mask) == 1;
+   return !v4_writes_one_lane(s->target, op) || v4_is_single(dest.dest.write_mask);
 }
 
 /* Takes a result from a temporary of its own to its real destination. */
 static void deliver(struct v4_selector *s, struct v4_value *result, struct gir_legacy_alu_dest dest)
 {
-   struct v4_op *move = v4_add_op(s, V4_ALU, GIR_OP_mov);
+   struct v4_op *move = v4_new_op(s->program, V4_ALU, GIR_OP_mov);
    move->num_srcs = 1;
    move->outmod = dest.fsat ? V4_SATURATE : V4_PLAIN;
-   move->srcs[0].value = result;
    set_dest(s, move, dest.dest);
-   memcpy(move->srcs[0].components, move->fetched, V4_LANES);
+   move->srcs[0] = (struct v4_operand){ result, move->fetched };
+   v4_append(s, move);
 }
 
-static void select_alu(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+static inline void select_alu(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
 {
    const struct gir_src *srcs = gir_srcs(s->impl, instr);
    struct gir_legacy_alu_dest dest = gir_legacy_chase_alu_dest(&s->legacy, def);
-   struct v4_op op = { V4_ALU, instr->op, .num_srcs = instr->num_srcs,
-                       .exact = instr->flags & GIR_EXACT };
-   bool lanewise = gir_is_lanewise(instr), direct = can_deliver(s, &op, dest);
-   set_dest(s, &op,
+   struct v4_op *op = v4_new_op(s->program, V4_ALU, instr->op);
+   op->num_srcs = instr->num_srcs;
+   op->exact = instr->flags & GIR_EXACT;
+
+   bool direct = (dest.dest.is_ssa && !dest.fsat) || can_deliver(s, op, dest);
+   set_dest(s, op,
             direct ? dest.dest
                    : (struct gir_legacy_dest){ true, def, .write_mask = s->legacy.live[def],
                                                GIR_IDENTITY });
-   op.outmod = direct && dest.fsat ? V4_SATURATE : V4_PLAIN;
+   op->outmod = direct && dest.fsat ? V4_SATURATE : V4_PLAIN;
 
-   for (unsigned i = 0; i < instr->num_srcs; i++) {
-      op.src_widths[i] = srcs[i].num_components;
-      unsigned lanes =
-         lanewise ? v4_component_mask(op.fetched, op.width) : gir_mask(op.src_widths[i]);
-      struct v4_operand operand = v4_alu_operand(s, def, i, lanes);
-      op.srcs[i] = operand;
-      for (unsigned lane = 0; lane < op.width && lanewise; lane++)
-         op.srcs[i].components[lane] = operand.components[op.fetched[lane]];
-   }
-   if (!v4_is_arithmetic(s->target, &op))
-      op.srcs[0] = unmodified(s, op.srcs[0], op.width);
-   spell_as_move(s, &op, srcs);
-   v4_append(s, &op);
+   unsigned lanes = v4_picked(op->fetched, op->mask);
+   if (gir_op_has(instr->op, GIR_REDUCES))
+      op->src_lanes[0] = op->src_lanes[1] = lanes = gir_mask(srcs[0].num_components);
+   for (unsigned i = 0; i < instr->num_srcs; i++)
+      op->srcs[i] = v4_chased_operand(s, gir_legacy_chase_alu_src(&s->legacy, def, i), lanes);
+   if (op->fetched != V4_XYZW)
+      v4_move_lanes(op, op->mask, op->fetched);
+
+   if (!v4_is_arithmetic(s->target, op))
+      op->srcs[0] = unmodified(s, op->srcs[0], op->mask);
+   spell_as_move(s, op, srcs);
+   v4_append(s, op);
    if (!direct)
-      deliver(s, op.dest, dest);
+      deliver(s, op->dest, dest);
 }
 
 /* ---- Conditions and lookups ---- */
 
-static struct v4_op *add_with_scalar(struct v4_selector *s, enum v4_op_kind kind,
-                                     struct v4_operand src)
+static struct v4_op *on_scalars(struct v4_selector *s, enum v4_op_kind kind, unsigned code,
+                                const struct v4_operand *srcs, unsigned num_srcs)
 {
-   return v4_append(s,
-                    &(struct v4_op){ kind, .num_srcs = 1, .src_widths = { 1 }, .srcs = { src } });
+   struct v4_op *op = v4_new_op(s->program, kind, code);
+   for (; op->num_srcs < num_srcs; op->num_srcs++) {
+      op->srcs[op->num_srcs] = srcs[op->num_srcs];
+      op->src_lanes[op->num_srcs] = kind != V4_ALU;
+   }
+   return op;
 }
 
 static struct v4_operand compare_to_float(struct v4_selector *s, enum gir_op test,
                                           const struct v4_operand *operands)
 {
-   _Static_assert(GIR_OP_fneu - GIR_OP_flt == GIR_OP_sne - GIR_OP_slt, "the two kinds are in step");
-   struct v4_op compare = {
-      V4_ALU,        test - GIR_OP_flt + GIR_OP_slt, .width = 1,
-      .num_srcs = 2, .dest = v4_new_temp(s, 1),      .srcs = { operands[0], operands[1] }
-   };
-   return (struct v4_operand){ v4_append(s, &compare)->dest };
+   struct v4_op *compare = on_scalars(s, V4_ALU, gir_set_opcode(test), operands, 2);
+   compare->dest = v4_new_temp(s, 1);
+   compare->mask = 1;
+   return (struct v4_operand){ v4_append(s, compare)->dest };
 }
 
 static struct v4_op *add_test(struct v4_selector *s, enum v4_op_kind kind, struct gir_src condition)
 {
    const struct gir_instr *test = gir_instr(s->impl, condition.def);
-   if (test->type != GIR_INSTR_ALU || gir_op_infos[test->op].src_types[0] != GIR_FLOAT) {
+   if (!gir_compares_floats(test)) {
       unsupported(s, "this kind of condition");
-      return v4_add_op(s, kind, 0);
+      return v4_new_op(s->program, kind, 0);
    }
 
    struct v4_operand operands[2];
    for (unsigned i = 0; i < 2; i++) {
-      operands[i] = v4_alu_operand(s, condition.def, i, 1u << condition.swizzle);
-      operands[i].components[0] = operands[i].components[condition.swizzle];
+      operands[i] = v4_chased_operand(s, gir_legacy_chase_alu_src(&s->legacy, condition.def, i),
+                                      1u << condition.swizzle);
+      operands[i].swizzle = v4_splat(v4_lane(operands[i].swizzle, condition.swizzle));
       if (s->target->compares_in_branch)
          operands[i] = unmodified(s, operands[i], 1);
    }
-   if (!s->target->compares_in_branch) {
-      struct gir_src other = gir_channel(gir_srcs(s->impl, test)[1], condition.swizzle);
-      bool is_itself = test->op == GIR_OP_fneu && gir_is_float(s->impl, other, 0);
-      return add_with_scalar(s, kind,
-                             is_itself ? operands[0] : compare_to_float(s, test->op, operands));
-   }
+   if (s->target->compares_in_branch)
+      return v4_append(s, on_scalars(s, kind, test->op, operands, 2));
 
-   struct v4_op *op = v4_add_op(s, kind, test->op);
-   for (; op->num_srcs < 2; op->num_srcs++) {
-      op->srcs[op->num_srcs] = operands[op->num_srcs];
-      op->src_widths[op->num_srcs] = 1;
-   }
-   return op;
+   struct gir_src other = gir_channel(gir_srcs(s->impl, test)[1], condition.swizzle);
+   if (test->op != GIR_OP_fneu || !gir_is_float(s->impl, other, 0))
+      operands[0] = compare_to_float(s, test->op, operands);
+   return v4_append(s, on_scalars(s, kind, 0, operands, 1));
+}
+
+static struct v4_operand projected_coordinate(struct v4_selector *s, struct gir_src coord,
+                                              struct gir_src projector)
+{
+   struct gir_legacy_alu_src lanes[V4_LANES] = { 0 };
+   for (unsigned lane = 0; lane < coord.num_components; lane++)
+      lanes[lane].src = gir_legacy_chase_src(&s->legacy, gir_channel(coord, lane));
+   lanes[coord.num_components].src = gir_legacy_chase_src(&s->legacy, projector);
+
+   struct v4_place gathered = v4_gather(s, lanes, gir_mask(coord.num_components + 1));
+   return (struct v4_operand){ gathered.value, gathered.swizzle, .neg = gathered.neg,
+                               .abs = gathered.abs };
 }
 
 static bool select_tex(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
@@ -215,35 +221,34 @@ static bool select_tex(struct v4_selector *s, gir_def def, const struct gir_inst
    if (tex.flags & GIR_TEX_ARRAY || gir_tex_has(&tex, GIR_TEX_SRC_offset))
       return unsupported(s, tex.flags & GIR_TEX_ARRAY ? "array textures" : "texel offsets");
 
+   struct v4_op *op = v4_new_op(s->program, V4_TEX, tex.op);
    struct gir_src coord = gir_trim(tex.srcs[GIR_TEX_SRC_coord], gir_dim_components(tex.dim));
-   unsigned width = coord.num_components;
-   bool projective = gir_tex_has(&tex, GIR_TEX_SRC_projector);
-   struct v4_operand srcs[2];
-   if (projective) {
-      struct gir_legacy_alu_src lanes[V4_LANES] = { 0 };
-      for (unsigned lane = 0; lane < width; lane++)
-         lanes[lane].src = gir_legacy_chase_src(&s->legacy, gir_channel(coord, lane));
-      lanes[width++].src = gir_legacy_chase_src(&s->legacy, tex.srcs[GIR_TEX_SRC_projector]);
-      srcs[0] = v4_gather(s, lanes, gir_mask(width));
-   } else {
-      srcs[0] = v4_operand_of(s, coord, gir_mask(width));
-   }
-   srcs[0] = unmodified(s, srcs[0], width);
+   op->dim = tex.dim;
+   op->base = tex.texture;
+   op->projective = gir_tex_has(&tex, GIR_TEX_SRC_projector);
+   op->num_srcs = 1;
+   op->src_lanes[0] = gir_mask(coord.num_components + op->projective);
+   op->srcs[0] =
+      unmodified(s,
+                 op->projective ? projected_coordinate(s, coord, tex.srcs[GIR_TEX_SRC_projector])
+                                : v4_operand_of(s, coord, op->src_lanes[0]),
+                 op->src_lanes[0]);
 
    if (tex.op != GIR_TEX_tex) {
       struct gir_src level = tex.srcs[tex.op == GIR_TEX_txb ? GIR_TEX_SRC_bias : GIR_TEX_SRC_lod];
-      srcs[1] = unmodified(s, v4_operand_of(s, level, 1), 1);
+      op->src_lanes[op->num_srcs] = 1;
+      op->srcs[op->num_srcs++] = unmodified(s, v4_operand_of(s, level, 1), 1);
    }
 
-   struct v4_op *op = v4_add_op(s, V4_TEX, tex.op);
-   op->dim = tex.dim;
-   op->base = tex.texture;
-   op->projective = projective;
-   for (; op->num_srcs < (tex.op == GIR_TEX_tex ? 1 : 2); op->num_srcs++) {
-      op->srcs[op->num_srcs] = srcs[op->num_srcs];
-      op->src_widths[op->num_srcs] = op->num_srcs ? 1 : width;
+   /* The coordinate will get a place of its own. */
+   const struct v4_value *shared = op->srcs[0].value;
+   if (shared->kind == V4_VARYING && s->target->aligns_coordinates) {
+      op->srcs[0].value = v4_new_value(s->program, V4_VARYING, shared->mask);
+      op->srcs[0].value->origins = shared->origins;
+      *GIR_PUSH(s->program->arena, s->program->lookups) = op;
    }
    set_dest(s, op, gir_legacy_chase_dest(&s->legacy, def));
+   v4_append(s, op);
    return true;
 }
 
@@ -253,25 +258,56 @@ static void select_load(struct v4_selector *s, gir_def def, const struct gir_ins
 {
    struct gir_indices indices = gir_unpack_indices(s->impl, instr);
    struct v4_operand offset = unmodified(s, v4_operand_of(s, gir_srcs(s->impl, instr)[0], 1), 1);
-   struct v4_op *op = add_with_scalar(s, V4_LOAD, offset);
-   *GIR_PUSH(s->program->shader->arena, s->program->loads) = op;
+   struct v4_op *op = on_scalars(s, V4_LOAD, 0, &offset, 1);
+   *GIR_PUSH(s->program->arena, s->program->loads) = op;
    op->base = indices.base;
    op->range = indices.range;
    op->origin_kind = V4_UNIFORM + indices.convert;
    set_dest(s, op, gir_legacy_chase_dest(&s->legacy, def));
+   v4_append(s, op);
 }
 
-/* A varying needs no operation: its readers name it. */
+/* These need no operation: their readers name them. */
+static void define_slot(struct v4_selector *s, gir_def def, enum v4_origin_kind kind, uint32_t slot)
+{
+   struct v4_value *value =
+      define(s, def, v4_new_input(s, kind == V4_INPUT ? V4_VARYING : V4_IMMEDIATE, V4_ALL_LANES));
+   for (unsigned lane = 0; lane < V4_LANES; lane++)
+      value->origins.lanes[lane] = (struct v4_origin){ kind, V4_LANES * slot + lane };
+}
+
+/* An undef is 0. */
+static void define_literal(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   struct v4_value *value = define(s, def, v4_new_value(s->program, V4_IMMEDIATE, V4_ALL_LANES));
+   for (unsigned lane = 0; lane < V4_LANES; lane++)
+      value->origins.lanes[lane].kind = V4_LITERAL;
+   for (unsigned lane = 0; lane < instr->num_words; lane++)
+      value->origins.lanes[lane].value = gir_words(s->impl, instr)[lane];
+}
+
+static void select_uniform(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   uint32_t slot = gir_index(s->impl, instr, GIR_INDEX_base);
+   if (slot >= V4_DRIVER_UNIFORMS)
+      define_slot(s, def, V4_DRIVER, slot - V4_DRIVER_UNIFORMS);
+   else
+      define_slot(s, def, V4_UNIFORM + gir_index(s->impl, instr, GIR_INDEX_convert), slot);
+}
+
 static void select_input(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
 {
    uint32_t slot = gir_index(s->impl, instr, GIR_INDEX_base);
    if (slot + 1 == s->target->system_slot) {
-      define(s, def, v4_new_value(s->program, V4_SYSTEM, gir_mask(V4_LANES)))->system = instr->op;
+      define(s, def, v4_new_value(s->program, V4_SYSTEM, V4_ALL_LANES))->system = instr->op;
    } else if (s->target->fetches_inputs) {
-      struct v4_op *fetch = v4_add_op(s, V4_FETCH, 0);
+      struct v4_op *fetch = v4_new_op(s->program, V4_FETCH, 0);
       fetch->base = slot;
       set_dest(s, fetch, gir_legacy_chase_dest(&s->legacy, def));
       fetch->dest->first_block = fetch->dest->block = 0;
+      v4_append(s, fetch);
+   } else {
+      define_slot(s, def, V4_INPUT, slot);
    }
 }
 
@@ -284,7 +320,8 @@ static void select_reg_access(struct v4_selector *s, gir_def def, const struct g
       s->defs[decl].value->block = s->block;
       if (!folds) {
          unsigned mask = s->legacy.live[def];
-         v4_move(s, define(s, def, v4_new_temp(s, mask)), mask, s->defs[decl]);
+         v4_move(s, define(s, def, v4_new_temp(s, mask)), mask,
+                 (struct v4_operand){ s->defs[decl].value, V4_XYZW });
       }
    } else if (!folds) {
       struct gir_src src = gir_srcs(s->impl, instr)[1];
@@ -298,11 +335,13 @@ static bool select_intrinsic(struct v4_selector *s, gir_def def, const struct gi
 {
    switch (instr->op) {
    case GIR_INTRINSIC_load_input: select_input(s, def, instr); break;
-   case GIR_INTRINSIC_load_uniform:
-   case GIR_INTRINSIC_load_preamble: break;
+   case GIR_INTRINSIC_load_uniform: select_uniform(s, def, instr); break;
+   case GIR_INTRINSIC_load_preamble:
+      define_slot(s, def, V4_PREAMBLE, gir_index(s->impl, instr, GIR_INDEX_base));
+      break;
    case GIR_INTRINSIC_load_uniform_indirect: select_load(s, def, instr); break;
-   case GIR_INTRINSIC_store_output: *GIR_PUSH(s->program->shader->arena, s->stores) = instr; break;
-   case GIR_INTRINSIC_discard: v4_add_op(s, V4_DISCARD, 0); break;
+   case GIR_INTRINSIC_store_output: *GIR_PUSH(s->program->arena, s->stores) = instr; break;
+   case GIR_INTRINSIC_discard: v4_append(s, v4_new_op(s->program, V4_DISCARD, 0)); break;
    case GIR_INTRINSIC_discard_if: add_test(s, V4_DISCARD, gir_srcs(s->impl, instr)[0]); break;
    case GIR_INTRINSIC_load_reg:
    case GIR_INTRINSIC_store_reg: select_reg_access(s, def, instr); break;
@@ -337,6 +376,8 @@ static bool select_instr(struct v4_selector *s, gir_def def)
       else
          select_alu(s, def, instr);
       return true;
+   case GIR_INSTR_CONST:
+   case GIR_INSTR_UNDEF: define_literal(s, def, instr); return true;
    case GIR_INSTR_TEX: return select_tex(s, def, instr);
    case GIR_INSTR_INTRINSIC: return select_intrinsic(s, def, instr);
    default: return true;
@@ -385,7 +426,7 @@ static void end_block(struct v4_selector *s, const struct gir_block *block)
       skip->inverted = true;
       skip->base = block_after(s, gir_partner(&s->legacy.blocks, block->end));
    } else if (block->target) {
-      v4_add_op(s, V4_BRANCH, 0)->base = block_after(s, block->target);
+      v4_append(s, v4_new_op(s->program, V4_BRANCH, 0))->base = block_after(s, block->target);
    }
 }
 
@@ -401,22 +442,26 @@ bool v4_select(struct v4_program *program, bool gather_varyings)
       .impl = impl,
       .legacy =
          gir_legacy_trivialize(shader->arena, impl, (struct gir_legacy_options){ true, true }),
-      .defs = GIR_NEW(shader->arena, struct v4_operand, impl->instrs.count),
+      .defs = GIR_NEW(shader->arena, struct v4_place, impl->instrs.count),
    };
+   define_literal(&s, GIR_UNDEF, gir_instr(impl, GIR_UNDEF));
    program->num_blocks = s.legacy.blocks.count;
    program->blocks = GIR_NEW(shader->arena, struct v4_block, program->num_blocks);
 
    for (uint32_t index = 0; index < program->num_blocks; index++) {
       const struct gir_block *block = &s.legacy.blocks.items[index];
       s.block = index;
-      GIR_RESERVE(shader->arena, program->blocks[index].ops, block->end - block->start);
+      GIR_RESERVE(shader->arena, program->blocks[index].ops,
+                  block->end - block->start + 2 * target->num_outputs);
       for (gir_def def = block->start + 1; def < block->end; def++) {
          if (s.legacy.live[def] && !select_instr(&s, def))
             return false;
       }
       end_block(&s, block);
+      if (shader->diag->error)
+         return false;
    }
 
    v4_select_outputs(&s);
-   return !shader->diag->error;
+   return true;
 }

@@ -1,33 +1,46 @@
 /* Gathers the target's outputs from the lanes that the shader stores. */
 #include "vec4/selector.h"
 
-/* What the shader stores to a lane of an output slot; no source if nothing, or an undef. */
-static struct gir_legacy_alu_src stored_lane(const struct v4_selector *s, struct v4_origin origin)
-{
-   unsigned lane = origin.value % V4_LANES;
-   for (uint32_t i = 0; i < s->stores.count && origin.kind != V4_UNUSED; i++) {
-      const struct gir_instr *store = s->stores.items[i];
-      if (gir_index(s->impl, store, GIR_INDEX_base) != origin.value / V4_LANES ||
-          !(gir_index(s->impl, store, GIR_INDEX_write_mask) >> lane & 1))
-         continue;
+struct stored {
+   uint32_t slot;
+   unsigned mask;
+   struct gir_src value;
+};
 
-      struct gir_src src = gir_channel(gir_srcs(s->impl, store)[0], lane);
-      struct gir_legacy_alu_src chased = { gir_legacy_chase_src(&s->legacy, src) };
-      if (gir_is_alu(gir_instr(s->impl, src.def), GIR_OP_vec))
-         chased = gir_legacy_chase_alu_src(&s->legacy, src.def, src.swizzle);
-      if (!gir_is_undef(s->impl, chased.src.ssa))
-         return chased;
+/* The first store that writes a lane of an output slot; with no mask, if none does. */
+static struct stored find_store(const struct v4_selector *s, uint32_t slot, unsigned lane)
+{
+   for (uint32_t i = 0; i < s->stores.count; i++) {
+      const struct gir_instr *store = s->stores.items[i];
+      if (gir_index(s->impl, store, GIR_INDEX_base) != slot)
+         continue;
+      unsigned mask = gir_index(s->impl, store, GIR_INDEX_write_mask);
+      if (mask >> lane & 1)
+         return (struct stored){ slot, mask, gir_srcs(s->impl, store)[0] };
    }
-   return (struct gir_legacy_alu_src){ 0 };
+   return (struct stored){ slot };
 }
 
 static void select_output(struct v4_selector *s, struct v4_output *output)
 {
    struct gir_legacy_alu_src lanes[V4_LANES];
+   struct stored stored = { 0 };
    unsigned mask = 0;
    for (unsigned lane = 0; lane < V4_LANES; lane++) {
-      lanes[lane] = stored_lane(s, output->lanes.lanes[lane]);
-      mask |= (unsigned)lanes[lane].src.ssa.num_components << lane;
+      struct v4_origin origin = output->lanes.lanes[lane];
+      unsigned from = origin.value % V4_LANES;
+      if (origin.kind == V4_UNUSED)
+         continue;
+      if (stored.slot != origin.value / V4_LANES || !(stored.mask >> from & 1))
+         stored = find_store(s, origin.value / V4_LANES, from);
+      if (!stored.mask)
+         continue;
+
+      struct gir_src src = gir_channel(stored.value, from);
+      lanes[lane] = gir_is_alu(gir_instr(s->impl, src.def), GIR_OP_vec)
+                       ? gir_legacy_chase_alu_src(&s->legacy, src.def, src.swizzle)
+                       : (struct gir_legacy_alu_src){ gir_legacy_chase_src(&s->legacy, src) };
+      mask |= (unsigned)!gir_is_undef(s->impl, lanes[lane].src.ssa) << lane;
    }
 
    output->value = mask ? v4_new_temp(s, mask) : NULL;
@@ -40,11 +53,11 @@ static void select_output(struct v4_selector *s, struct v4_output *output)
 
 static void keep_output(struct v4_selector *s, struct v4_value *value)
 {
-   struct v4_op *export = v4_add_op(s, V4_EXPORT, 0);
+   struct v4_op *export = v4_new_op(s->program, V4_EXPORT, 0);
    export->num_srcs = 1;
-   export->srcs[0].value = value;
-   gir_for_each_bit (component, value->mask)
-      export->srcs[0].components[export->src_widths[0]++] = component;
+   export->src_lanes[0] = value->mask;
+   export->srcs[0] = (struct v4_operand){ value, V4_XYZW };
+   v4_append(s, export);
 }
 
 void v4_select_outputs(struct v4_selector *s)

@@ -5,44 +5,82 @@
 #include "ir/legacy.h"
 #include "vec4/program.h"
 
+/* Where the components of a def or a decl are. */
+struct v4_place {
+   struct v4_value *value;
+   v4_swizzle swizzle;
+   bool neg, abs;
+   bool is_mixed; /* a gathered vector, some lanes of which can be read without it */
+};
+
 struct v4_selector {
    struct v4_program *program;
    const struct v4_target *target;
    bool gather_varyings;
    const struct gir_impl *impl;
    struct gir_legacy legacy;
-   struct v4_operand *defs; /* by def or decl: where each of its components is */
-   uint32_t block, loc, position;
+   struct v4_place *defs;
+   uint32_t block, loc;
    GIR_ARRAY(const struct gir_instr *) stores; /* of outputs */
 };
 
-/* Appends a copy to the current block. */
-struct v4_op *v4_append(struct v4_selector *s, const struct v4_op *op);
-
-static inline struct v4_op *v4_add_op(struct v4_selector *s, enum v4_op_kind kind, unsigned op)
+/* Appends an operation that is whole to the current block. */
+static inline struct v4_op *v4_append(struct v4_selector *s, struct v4_op *op)
 {
-   return v4_append(s, &(struct v4_op){ kind, op });
+   op->loc = s->loc;
+   op->position = ++s->program->num_ops;
+   s->program->discards |= op->kind == V4_DISCARD;
+   v4_count_reads(op);
+   if (op->dest)
+      v4_note_writer(op);
+   *GIR_PUSH(s->program->arena, s->program->blocks[s->block].ops) = op;
+   return op;
 }
 
 /* A value that the current block is about to write. */
-struct v4_value *v4_new_temp(struct v4_selector *s, unsigned mask);
+static inline struct v4_value *v4_new_temp(struct v4_selector *s, unsigned mask)
+{
+   struct v4_value *value = v4_new_value(s->program, V4_TEMP, mask);
+   value->first_block = value->block = s->block;
+   return value;
+}
 
-/* Only the lanes of the mask `lanes` mean anything. */
+/* An immediate or a varying, whose origins the caller sets. */
+struct v4_value *v4_new_input(struct v4_selector *s, enum v4_value_kind kind, unsigned mask);
+
+/* The `lanes` of a mixed vector as one immediate or varying; or no value, if they are not one. */
+struct v4_place v4_unmix(struct v4_selector *s, struct gir_src src, unsigned lanes);
+
+/* Only the `lanes` of the source mean anything. */
+static GIR_ALWAYS_INLINE struct v4_operand
+v4_chased_operand(struct v4_selector *s, struct gir_legacy_alu_src chased, unsigned lanes)
+{
+   struct gir_src src = chased.src.ssa;
+   struct v4_place place = s->defs[chased.src.is_ssa ? src.def : chased.src.reg.decl];
+   place.swizzle = v4_compose(place.swizzle, v4_from_ir_swizzle(src.swizzle));
+   if (place.is_mixed) {
+      struct v4_place unmixed = v4_unmix(s, src, lanes);
+      place = unmixed.value ? unmixed : place;
+   }
+   return (struct v4_operand){ place.value, place.swizzle,
+                               .neg = chased.fneg != (place.neg && !chased.fabs),
+                               .abs = chased.fabs || place.abs };
+}
+
 struct v4_operand v4_operand_of(struct v4_selector *s, struct gir_src src, unsigned lanes);
-struct v4_operand v4_alu_operand(struct v4_selector *s, gir_def alu, unsigned index,
-                                 unsigned lanes);
 
 /* Makes one operand of single lanes, with the moves that this needs. Lanes outside `mask` hold
  * anything. */
-struct v4_operand v4_gather(struct v4_selector *s, const struct gir_legacy_alu_src *lanes,
-                            unsigned mask);
+struct v4_place v4_gather(struct v4_selector *s, const struct gir_legacy_alu_src *lanes,
+                          unsigned mask);
 
 /* Moves single lanes to the same components of `dest`. */
 void v4_gather_into(struct v4_selector *s, struct v4_value *dest,
                     const struct gir_legacy_alu_src *lanes, unsigned mask);
 
 /* Lane i of `src` goes to component i of `dest`, for each lane of `mask`. */
-void v4_move(struct v4_selector *s, struct v4_value *dest, unsigned mask, struct v4_operand src);
+struct v4_op *v4_move(struct v4_selector *s, struct v4_value *dest, unsigned mask,
+                      struct v4_operand src);
 
 /* Ends the last block. */
 void v4_select_outputs(struct v4_selector *s);

@@ -8,7 +8,7 @@ struct v4_table_array {
 };
 
 int v4_fit_origins(struct v4_slot *slot, const struct v4_slot *origins, unsigned mask,
-                   struct v4_home *home)
+                   v4_swizzle *lanes)
 {
    int added = 0;
    gir_for_each_bit (component, mask) {
@@ -23,7 +23,7 @@ int v4_fit_origins(struct v4_slot *slot, const struct v4_slot *origins, unsigned
          slot->lanes[lane] = origins->lanes[component];
          added++;
       }
-      home->lanes[component] = lane;
+      *lanes = v4_with_lane(*lanes, component, lane);
    }
    return added;
 }

@@ -11,10 +11,16 @@ struct v4_table {
    uint32_t num_arrays;
 };
 
+static inline uint32_t v4_hash_origin(struct v4_origin origin)
+{
+   enum { GOLDEN = 0x61c88647 };
+   return (origin.value + ((uint32_t)origin.kind << 20)) * GOLDEN >> 24;
+}
+
 /* Puts the lanes of `mask` anywhere in a slot, where they are not already. Returns how many it
  * adds, or -1 if they do not fit; the slot may then have changed. */
 int v4_fit_origins(struct v4_slot *slot, const struct v4_slot *origins, unsigned mask,
-                   struct v4_home *home);
+                   v4_swizzle *lanes);
 
 /* Adds consecutive slots, and returns the first. */
 uint32_t v4_table_add_array(struct v4_table *table, enum v4_origin_kind kind, uint32_t base,

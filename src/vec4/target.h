@@ -28,6 +28,7 @@ struct v4_target {
    bool fetches_inputs;      /* by V4_FETCH; else they are varyings */
    bool aligns_coordinates;  /* the sampler takes a varying only from certain lanes */
    unsigned varying_slots;
+   unsigned comfortable_lanes; /* with more live at once, it may have to spill; or 0 */
 
    /* An input slot that the GPU fills itself, plus 1; or 0. */
    uint32_t system_slot;
@@ -62,6 +63,10 @@ bool v4_check_input(const struct gir_shader *shader);
 
 /* Whether no such GPU has this instruction as it is. */
 bool v4_needs_lowering(const struct gir_instr *instr);
+
+/* Whether a sum has an operand that is better made by a product with 1 and -1, and with 0 too if
+ * `zeros` says that the GPU makes 0 of that even for infinities. */
+bool v4_adds_signed_lanes(const struct gir_impl *impl, const struct gir_instr *instr, bool zeros);
 
 /* Expands such an instruction. With `half`, every constant factor that it makes fits fp16. */
 struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs,

@@ -2,7 +2,6 @@
  * finds them where the sampler takes them at full precision. A lane may be in several slots. */
 #include "vec4/table.h"
 
-/* One operand's demand. */
 struct demand {
    struct v4_value *value;
    unsigned mask;
@@ -17,22 +16,20 @@ struct layout {
 
 /* Like v4_fit_origins(), with the coordinate from lane `first` and any projector in z or w. */
 static int fit_coordinate(struct v4_slot *slot, const struct demand *demand, unsigned first,
-                          struct v4_home *home)
+                          v4_swizzle *lanes)
 {
    const struct v4_op *lookup = demand->lookup;
-   unsigned width = lookup->src_widths[0], placed = 0;
+   unsigned width = v4_count(lookup->src_lanes[0]);
    int added = 0;
-   for (unsigned i = 0; i < width; i++) {
-      unsigned component = lookup->srcs[0].components[i];
+   for (unsigned i = width; i-- > 0;) {
+      unsigned component = v4_lane(lookup->srcs[0].swizzle, i);
       unsigned lane = lookup->projective && i == width - 1 ? GIR_MAX(i, 2) : first + i;
-      struct v4_origin wanted = demand->value->origins->lanes[component];
+      struct v4_origin wanted = demand->value->origins.lanes[component];
       if (slot->lanes[lane].kind != V4_UNUSED && !v4_same_origin(slot->lanes[lane], wanted))
          return -1;
       added += slot->lanes[lane].kind == V4_UNUSED;
       slot->lanes[lane] = wanted;
-      if (!(placed >> component & 1))
-         home->lanes[component] = lane;
-      placed |= 1u << component;
+      *lanes = v4_with_lane(*lanes, component, lane);
    }
    return added;
 }
@@ -41,7 +38,7 @@ static int fit_coordinate(struct v4_slot *slot, const struct demand *demand, uns
 static void satisfy(struct layout *layout, const struct demand *demand)
 {
    bool fits_high =
-      demand->lookup && !demand->lookup->projective && demand->lookup->src_widths[0] <= 2;
+      demand->lookup && !demand->lookup->projective && v4_count(demand->lookup->src_lanes[0]) <= 2;
    int best_added = V4_LANES + 1;
    struct v4_slot best_slot = { 0 };
 
@@ -51,8 +48,8 @@ static void satisfy(struct layout *layout, const struct demand *demand)
          struct v4_slot slot = layout->table[index];
          struct v4_home home = { index };
          int added = demand->lookup
-                        ? fit_coordinate(&slot, demand, first, &home)
-                        : v4_fit_origins(&slot, demand->value->origins, demand->mask, &home);
+                        ? fit_coordinate(&slot, demand, first, &home.lanes)
+                        : v4_fit_origins(&slot, &demand->value->origins, demand->mask, &home.lanes);
          if (added >= 0 && added < best_added) {
             best_added = added;
             best_slot = slot;
@@ -69,21 +66,20 @@ static void satisfy(struct layout *layout, const struct demand *demand)
    layout->num_slots = GIR_MAX(layout->num_slots, demand->value->home.reg + 1u);
 }
 
-/* A value may serve several operands, and each is about to get a place of its own. */
-static void collect_demands(struct layout *layout, struct v4_program *program, struct v4_op *op)
+static void collect_demands(struct layout *layout, const struct v4_program *program)
 {
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_value *value = op->srcs[i].value;
-      if (value->kind != V4_VARYING)
-         continue;
-      if (value->num_reads > 1) {
-         op->srcs[i].value = v4_new_value(program, V4_VARYING, value->mask);
-         op->srcs[i].value->origins = value->origins;
-      }
-      *GIR_PUSH(program->shader->arena, layout->demands) = (struct demand){
-         op->srcs[i].value, v4_read_mask(op, i),
-         op->kind == V4_TEX && i == 0 && program->target->aligns_coordinates ? op : NULL
-      };
+   GIR_RESERVE(program->arena, layout->demands, program->lookups.count + program->inputs.count);
+   struct demand *demands = layout->demands.items;
+   for (uint32_t i = 0; i < program->lookups.count; i++) {
+      const struct v4_op *lookup = program->lookups.items[i];
+      if (lookup->mask)
+         demands[layout->demands.count++] =
+            (struct demand){ lookup->srcs[0].value, lookup->srcs[0].reads, lookup };
+   }
+   for (uint32_t i = 0; i < program->inputs.count; i++) {
+      struct v4_value *input = program->inputs.items[i];
+      if (input->live)
+         demands[layout->demands.count++] = (struct demand){ input, input->live };
    }
 }
 
@@ -96,13 +92,13 @@ static void seed_declared_slots(struct layout *layout, struct v4_program *progra
    for (uint32_t i = 0; i < layout->demands.count; i++) {
       const struct demand *demand = &layout->demands.items[i];
       count = GIR_MAX(
-         count, demand->value->origins->lanes[gir_first_bit(demand->mask)].value / V4_LANES + 1);
+         count, demand->value->origins.lanes[gir_first_bit(demand->mask)].value / V4_LANES + 1);
    }
 
    uint8_t *read = GIR_NEW(arena, uint8_t, count);
    for (uint32_t i = 0; i < layout->demands.count; i++) {
       gir_for_each_bit (component, layout->demands.items[i].mask) {
-         uint32_t lane = layout->demands.items[i].value->origins->lanes[component].value;
+         uint32_t lane = layout->demands.items[i].value->origins.lanes[component].value;
          read[lane / V4_LANES] |= 1u << lane % V4_LANES;
       }
       layout->demands.items[i].lookup = NULL;
@@ -115,7 +111,7 @@ static void seed_declared_slots(struct layout *layout, struct v4_program *progra
             origins.lanes[lane] = (struct v4_origin){ V4_INPUT, V4_LANES * slot + lane };
          if (gir_count_bits(read[slot]) == width)
             satisfy(layout,
-                    &(struct demand){ &(struct v4_value){ .origins = &origins }, read[slot] });
+                    &(struct demand){ &(struct v4_value){ .origins = origins }, read[slot] });
       }
    }
 }
@@ -129,11 +125,9 @@ static unsigned urgency(const struct demand *demand)
 void v4_lay_out_varyings(struct v4_program *program, bool as_declared)
 {
    struct layout layout = { .max_slots = program->target->varying_slots };
-   layout.table = GIR_NEW(program->shader->arena, struct v4_slot, layout.max_slots);
-   for (uint32_t block = 0; block < program->num_blocks; block++) {
-      for (uint32_t i = 0; i < program->blocks[block].ops.count; i++)
-         collect_demands(&layout, program, program->blocks[block].ops.items[i]);
-   }
+   collect_demands(&layout, program);
+   layout.table = GIR_NEW(program->arena, struct v4_slot,
+                          GIR_MIN(layout.max_slots, 2 * layout.demands.count + 1));
    if (as_declared)
       seed_declared_slots(&layout, program);
 

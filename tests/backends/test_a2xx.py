@@ -64,8 +64,8 @@ class A2xx(BackendTest):
     def test_a_loop_too_long_unrolled_is_kept_rolled(self):
         _, statistics = self.compiled(
             "varying vec4 v;",
-            "vec4 x = v; for (int i = 0; i < 32; i++) x = sin(x) * cos(x.yzwx) * 0.25 + v;"
-            " gl_FragColor = x;")
+            "vec4 x = v; for (int i = 0; i < 32; i++)"
+            " x = sin(x) * cos(x.yzwx) * 0.25 + sqrt(abs(x)) * exp2(-abs(v + x)); gl_FragColor = x;")
         self.assertEqual(statistics["loops"], 1)
 
     def test_limits(self):

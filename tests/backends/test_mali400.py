@@ -42,6 +42,15 @@ class Mali400(BackendTest):
         code = self.assembly(self.shader("varying vec4 v;", "gl_FragColor = v / 262144.0;"))
         self.assertEqual(code.count("= mul"), 2, code)
 
+    def test_a_tiny_threshold_does_not_round_to_zero(self):
+        guarded = self.assembly(self.shader("varying vec4 v;", "gl_FragColor = max(v, 1e-6);"))
+        self.assertIn("6.104e-05", guarded)
+        tested = self.assembly(self.shader("varying vec4 v;",
+                                           "gl_FragColor = abs(v.x) < 1e-6 ? v : v.wzyx;"))
+        self.assertIn("6.104e-05", tested)
+        added = self.assembly(self.shader("varying vec4 v;", "gl_FragColor = v + 1e-6;"))
+        self.assertNotIn("6.104e-05", added)
+
     def test_varyings_that_only_fit_as_declared(self):
         names = [f"v{i}" for i in range(12)]
         terms = [f"{a} * vec4({a}.xy, {b}.zw)" for a, b in zip(names, names[1:] + names[:1])]

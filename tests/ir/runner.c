@@ -34,12 +34,6 @@ static bool flatten(struct gir_shader *shader)
    return gir_opt_flatten(shader, 8);
 }
 
-static bool vectorize(struct gir_shader *shader)
-{
-   return gir_opt_vectorize(shader,
-                            &(struct gir_vectorize_options){ .max_member_width = 3, .reach = 16 });
-}
-
 static bool preamble(struct gir_shader *shader)
 {
    return gir_opt_preamble(shader, 4);
@@ -69,7 +63,7 @@ static const struct pass {
    { "bools_to_floats", gir_lower_bools_to_floats },
    { "phis_to_regs", gir_phis_to_regs },
    { "flatten", flatten },
-   { "vectorize", vectorize },
+   { "matrix_chains", gir_opt_matrix_chains },
    { "preamble", preamble },
    { "lower_tex", lower_tex },
    { "lower_shadow", lower_shadow },

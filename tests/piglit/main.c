@@ -39,8 +39,7 @@ static const char fixed_fragment[] = "void main() { gl_FragColor = gl_Color; }\n
 static bool flatten(struct gir_shader *shader)
 {
    enum { MAX_COST = 16 };
-   const struct gir_vectorize_options everything = { 3, UINT32_MAX, true, true };
-   return gir_opt_flatten(shader, MAX_COST) && gir_opt_vectorize(shader, &everything);
+   return gir_opt_matrix_chains(shader) && gir_opt_flatten(shader, MAX_COST);
 }
 
 static bool lower_to_floats(struct gir_shader *shader)

@@ -1,4 +1,4 @@
-/* Spells operations as halves of ALU instructions, and lays out the constants that they read. */
+/* Spells operations as halves of ALU instructions. */
 #include "freedreno_a2xx/compiler/scheduler.h"
 
 /* Each is an opcode plus 1, or 0 where that half lacks the operation. A move is max(x, x). */
@@ -31,17 +31,18 @@ static const struct opcodes {
    [GIR_OP_fcos] = { SCALAR(COS) },
 };
 
-static struct opcodes opcodes_of(const struct v4_op *op)
+static inline struct opcodes opcodes_of(const struct v4_op *op)
 {
    switch (op->kind) {
    case V4_CUBE: return (struct opcodes){ VECTOR(CUBE) };
    case V4_DISCARD: return (struct opcodes){ SCALAR(KILLNE) };
-   case V4_LOAD: return (struct opcodes){ SCALAR(MOVA) };
+   case V4_ADDRESS: return (struct opcodes){ SCALAR(MOVA) };
+   case V4_LOAD: return opcodes[GIR_OP_mov];
    default: break;
    }
-   if (op->op == GIR_OP_fdot && op->src_widths[0] < V4_LANES)
-      return op->src_widths[0] == 3 ? (struct opcodes){ VECTOR(DOT3) }
-                                    : (struct opcodes){ VECTOR(DOT2ADD) };
+   if (op->op == GIR_OP_fdot && op->src_lanes[0] != V4_ALL_LANES)
+      return v4_count(op->src_lanes[0]) == 3 ? (struct opcodes){ VECTOR(DOT3) }
+                                             : (struct opcodes){ VECTOR(DOT2ADD) };
    return opcodes[op->op];
 }
 
@@ -51,146 +52,163 @@ bool a2xx_has_opcode(const struct v4_op *op)
           opcodes[op->op].scalar;
 }
 
-/* ---- Constants ---- */
-
-static uint16_t *hint_for(struct a2xx_scheduler *s, struct v4_origin origin)
-{
-   enum { GOLDEN = 0x61c88647 };
-   uint32_t hash = (origin.value + ((uint32_t)origin.kind << 20)) * GOLDEN;
-   return &s->constant_hints[(hash >> 16) % GIR_COUNT_OF(s->constant_hints)];
-}
-
-static bool fit_in(struct a2xx_scheduler *s, uint32_t index, const struct v4_slot *origins,
-                   unsigned mask, struct v4_home *home)
-{
-   struct v4_slot slot = s->constants.slots.items[index];
-   int added = v4_fit_origins(&slot, origins, mask, home);
-   if (added > 0)
-      s->constants.slots.items[index] = slot;
-   return added >= 0;
-}
-
-/* Tries the slot that had the first lane last time, then the newest ones. */
-static uint32_t find_constant(struct a2xx_scheduler *s, const struct v4_slot *origins,
-                              unsigned mask, struct v4_home *home)
-{
-   enum { NEWEST = 3 };
-   uint16_t *hint = hint_for(s, origins->lanes[gir_first_bit(mask)]);
-   if (*hint && fit_in(s, *hint - 1, origins, mask, home))
-      return *hint - 1;
-
-   uint32_t count = s->constants.slots.count, index = count - GIR_MIN(count, NEWEST);
-   while (index < count && !fit_in(s, index, origins, mask, home))
-      index++;
-   if (index == count) {
-      *GIR_PUSH(s->arena, s->constants.slots) = (struct v4_slot){ 0 };
-      fit_in(s, index, origins, mask, home);
-   }
-   gir_for_each_bit (component, index < UINT16_MAX ? mask : 0)
-      *hint_for(s, origins->lanes[component]) = index + 1;
-   return index;
-}
-
-struct a2xx_operand a2xx_locate(struct a2xx_scheduler *s, const struct v4_operand *operand,
-                                unsigned width)
-{
-   const struct v4_value *value = operand->value;
-   struct v4_home home = value->home;
-   struct a2xx_operand located = { { home.reg, .is_reg = true, .neg = operand->neg,
-                                     .abs = operand->abs } };
-   if (value->kind == V4_IMMEDIATE) {
-      located.src.is_reg = false;
-      located.src.index =
-         find_constant(s, value->origins, v4_component_mask(operand->components, width), &home);
-   }
-   for (unsigned lane = 0; lane < V4_LANES; lane++)
-      located.lanes[lane] = home.lanes[operand->components[lane < width ? lane : 0]];
-   return located;
-}
-
-struct a2xx_operand a2xx_literal(struct a2xx_scheduler *s, float value)
-{
-   struct v4_slot origins = { { { V4_LITERAL, gir_float_bits(value) } } };
-   return a2xx_locate(
-      s, &(struct v4_operand){ &(struct v4_value){ V4_IMMEDIATE, .origins = &origins } }, 1);
-}
-
-/* ---- Halves ---- */
-
-static bool is_splat(const struct a2xx_operand *operand)
-{
-   const uint8_t *lanes = operand->lanes;
-   return lanes[0] == lanes[1] && lanes[0] == lanes[2] && lanes[0] == lanes[3];
-}
-
-/* The scalar half takes both operands from one source, with one pair of modifiers. */
-static bool share_source(const struct a2xx_src *a, const struct a2xx_src *b)
-{
-   return a->index == b->index && a->is_reg == b->is_reg && a->neg == b->neg && a->abs == b->abs;
-}
-
-unsigned a2xx_able_units(const struct v4_op *op, const struct a2xx_operand *srcs)
+unsigned a2xx_able_units(const struct v4_op *op)
 {
    struct opcodes codes = opcodes_of(op);
-   const struct a2xx_operand *last = &srcs[op->num_srcs - 1];
-   bool scalar =
-      codes.scalar && is_splat(srcs) && is_splat(last) && share_source(&srcs->src, &last->src);
-   return (codes.vector ? A2XX_VECTOR : 0) | (scalar ? A2XX_SCALAR : 0);
+   if (op->num_srcs == 3 || op->kind == V4_LOAD)
+      return A2XX_WHOLE;
+   if (!codes.vector)
+      return A2XX_SCALAR;
+   return codes.scalar && v4_is_single(op->srcs[0].reads) &&
+                v4_is_single(op->srcs[op->num_srcs - 1].reads)
+             ? A2XX_EITHER
+             : A2XX_VECTOR;
 }
 
-static void set_source(struct a2xx_row *row, unsigned index, struct a2xx_src src, unsigned swizzle)
+static void set_result(struct a2xx_half *half, const struct v4_op *op)
 {
-   row->alu.src[index] = src;
-   row->alu.src[index].swizzle = swizzle;
-   row->reads[index] = (struct a2xx_lanes){ src.index };
-   for (unsigned lane = 0; lane < V4_LANES && src.is_reg; lane++)
-      row->reads[index].mask |= 1u << a2xx_swizzle_lane(swizzle, lane);
-}
-
-void a2xx_fill_splat(struct a2xx_row *row, unsigned index, struct a2xx_operand operand)
-{
-   set_source(row, index, operand.src, a2xx_scalar_swizzle(operand.lanes[0], operand.lanes[0]));
-}
-
-void a2xx_fill_scalar(struct a2xx_row *row, enum a2xx_scalar_op op, struct a2xx_operand a,
-                      struct a2xx_operand b)
-{
-   row->units |= A2XX_SCALAR;
-   row->alu.scalar.op = op;
-   set_source(row, 2, a.src, a2xx_scalar_swizzle(a.lanes[0], b.lanes[0]));
-}
-
-static void fill_vector(struct a2xx_row *row, const struct v4_op *op,
-                        const struct a2xx_operand *srcs, const uint8_t *places)
-{
-   static const uint8_t in_order[] = { 0, 1, 2, 3 };
-   unsigned code = opcodes_of(op).vector - 1, count = a2xx_vector_ops[code].sources;
-   bool lanewise = v4_is_lanewise(op);
-   row->units |= count == 3 ? A2XX_BOTH : A2XX_VECTOR;
-   row->alu.vector.op = code;
-
-   for (unsigned i = 0; i < count; i++) {
-      unsigned from = code == A2XX_VOP_SETGT       ? !i
-                      : code == A2XX_VOP_CNDE && i ? 3 - i
-                                                   : GIR_MIN(i, op->num_srcs - 1u);
-      const uint8_t *lanes = srcs[from].lanes, *to = lanewise ? places : in_order;
-      unsigned swizzle = lanes[0] * 0x55;
-      for (unsigned lane = 1; lane < v4_src_width(op, from); lane++)
-         swizzle ^= (lanes[0] ^ lanes[lane]) << 2 * to[lane];
-      set_source(row, i, srcs[from].src, swizzle);
-   }
-}
-
-void a2xx_fill_half(struct a2xx_row *row, enum a2xx_unit unit, const struct v4_op *op,
-                    const struct a2xx_operand *srcs, unsigned dest, const uint8_t *places)
-{
-   if (unit == A2XX_SCALAR)
-      a2xx_fill_scalar(row, opcodes_of(op).scalar - 1, srcs[0], srcs[op->num_srcs - 1]);
-   else
-      fill_vector(row, op, srcs, places);
-
-   struct a2xx_half *half = unit == A2XX_SCALAR ? &row->alu.scalar : &row->alu.vector;
-   half->dest = dest;
-   half->mask = v4_component_mask(places, op->width);
+   if (!op->dest || op->kind == V4_ADDRESS)
+      return;
+   half->dest = op->dest->home.reg;
+   half->mask |= v4_picked(op->dest->home.lanes, op->mask);
    half->clamp = op->outmod == V4_SATURATE;
+}
+
+void a2xx_spell_scalar(struct a2xx_scheduler *s, struct a2xx_alu *alu, const struct v4_op *op)
+{
+   const struct v4_operand *a = &op->srcs[0], *b = &op->srcs[op->num_srcs - 1];
+   unsigned first = gir_first_bit(a->reads), second = gir_first_bit(b->reads);
+   struct a2xx_src *src = &alu->src[2];
+
+   if (a->value->kind == V4_IMMEDIATE && (a->value != b->value || a->neg != b->neg)) {
+      struct v4_slot both = { { a->value->origins.lanes[first],
+                                a2xx_origin_under(b, second, a->neg) } };
+      struct v4_home home = a2xx_find_constant(s, &both, 3);
+      *src = (struct a2xx_src){ home.reg,
+                                a2xx_scalar_swizzle(v4_lane(home.lanes, 0), v4_lane(home.lanes, 1)),
+                                .neg = a->neg };
+   } else {
+      *src = a2xx_locate(s, a);
+      src->swizzle = a2xx_scalar_swizzle(v4_lane(a->value->home.lanes, first),
+                                         v4_lane(b->value->home.lanes, second));
+   }
+   alu->scalar.op = opcodes_of(op).scalar - 1;
+   set_result(&alu->scalar, op);
+}
+
+/* The immediates of several operations get a slot together. */
+static struct a2xx_src gather_immediates(struct a2xx_scheduler *s, const struct a2xx_issue *issue,
+                                         unsigned index)
+{
+   struct v4_slot origins;
+   unsigned lanes = 0;
+   bool neg = issue->vector[0]->srcs[index].neg;
+   for (unsigned i = 0; i < issue->count; i++) {
+      const struct v4_op *op = issue->vector[i];
+      gir_for_each_bit (component, op->mask) {
+         unsigned lane = v4_lane(op->dest->home.lanes, component);
+         origins.lanes[lane] =
+            a2xx_origin_under(&op->srcs[index], v4_lane(op->srcs[index].swizzle, component), neg);
+         lanes |= 1u << lane;
+      }
+   }
+   struct v4_home home = a2xx_find_constant(s, &origins, lanes);
+   return (struct a2xx_src){ home.reg, home.lanes, .neg = neg };
+}
+
+/* Lanes that are not written repeat one that is, so that they wait for no fetch. */
+static struct a2xx_src spell_source(struct a2xx_scheduler *s, const struct a2xx_issue *issue,
+                                    unsigned index, const v4_swizzle *components)
+{
+   const struct v4_op *leader = issue->vector[0];
+   const struct v4_operand *operand = &leader->srcs[index];
+   if (issue->count > 1 && operand->value->kind == V4_IMMEDIATE)
+      return gather_immediates(s, issue, index);
+
+   struct a2xx_src src = a2xx_locate(s, operand);
+   src.swizzle = v4_compose(src.swizzle, leader->src_lanes[index]
+                                            ? v4_mask_facts[leader->src_lanes[index]].members
+                                            : components[0]);
+   for (unsigned i = 1; i < issue->count; i++) {
+      const struct v4_op *op = issue->vector[i];
+      v4_swizzle own = v4_compose(op->srcs[index].value->home.lanes, op->srcs[index].swizzle);
+      src.swizzle = v4_blend(src.swizzle, v4_compose(own, components[i]),
+                             v4_picked(op->dest->home.lanes, op->mask));
+   }
+   return src;
+}
+
+/* What a plain constant reads beside an indexed one is not known, so the move stands alone. */
+static void spell_load(struct a2xx_scheduler *s, struct a2xx_alu *alu, const struct v4_op *load,
+                       v4_swizzle components)
+{
+   alu->src[0] = alu->src[1] = (struct a2xx_src){ v4_table_find_loaded(&s->constants, load),
+                                                  v4_compose(load->fetched, components) };
+   a2xx_set_addressing(alu, A2XX_BY_ADDRESS_REGISTER);
+   s->features |= A2XX_FEATURE_ADDRESS_REGISTER;
+}
+
+static void spell_vector(struct a2xx_scheduler *s, struct a2xx_alu *alu,
+                         const struct a2xx_issue *issue)
+{
+   v4_swizzle components[V4_LANES]; /* by lane of the register */
+   for (unsigned i = issue->count; i-- > 0;) {
+      const struct v4_op *op = issue->vector[i];
+      components[i] = v4_invert(op->dest->home.lanes, op->mask);
+      set_result(&alu->vector, op);
+   }
+
+   const struct v4_op *leader = issue->vector[0];
+   alu->vector.op = opcodes_of(leader).vector - 1;
+   if (leader->kind == V4_LOAD) {
+      spell_load(s, alu, leader, components[0]);
+      return;
+   }
+
+   unsigned swapped = alu->vector.op == A2XX_VOP_SETGT  ? 1
+                      : alu->vector.op == A2XX_VOP_CNDE ? 3
+                                                        : 0;
+   for (unsigned i = 0; i < leader->num_srcs; i++)
+      alu->src[swapped && i >= swapped / 2 ? swapped - i : i] =
+         spell_source(s, issue, i, components);
+   if (leader->op == GIR_OP_mov && leader->kind == V4_ALU)
+      alu->src[1] = alu->src[0];
+}
+
+static inline void consume_sources(struct a2xx_scheduler *s, struct v4_op *op)
+{
+   op->moment = s->now;
+   if (op->kind == V4_LOAD)
+      return;
+   v4_for_each_src (src, op)
+      a2xx_consume(s, src);
+}
+
+void a2xx_add_issue(struct a2xx_scheduler *s, const struct a2xx_issue *issue)
+{
+   struct a2xx_row *row = a2xx_add_row(s);
+   struct v4_op *scalar = issue->scalar;
+   const struct v4_output *export = a2xx_export_of(issue->count ? issue->vector[0] : scalar);
+
+   /* Both halves read before either writes. */
+   for (unsigned i = 0; i < issue->count; i++)
+      consume_sources(s, issue->vector[i]);
+   if (scalar)
+      consume_sources(s, scalar);
+
+   if (issue->count) {
+      a2xx_allocate(s, issue->vector, issue->count);
+      spell_vector(s, &row->alu, issue);
+   }
+   if (scalar) {
+      if (scalar->dest)
+         a2xx_allocate(s, &scalar, 1);
+      a2xx_spell_scalar(s, &row->alu, scalar);
+   }
+
+   if (export) {
+      row->alu.export = true;
+      row->alu.vector.dest = row->alu.scalar.dest = export->number;
+      row->rank = export->rank;
+   }
 }

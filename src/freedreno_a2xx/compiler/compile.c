@@ -1,13 +1,11 @@
 /* The Adreno 2xx pipeline. */
-#include "freedreno_a2xx/compiler/scheduler.h"
+#include "freedreno_a2xx/compiler/steps.h"
 #include "ir/clone.h"
 #include "ir/passes/passes.h"
+#include "vec4/search.h"
 
 enum {
    MAX_PREAMBLE_SLOTS = 32,
-   MAX_PIXEL_SAMPLERS = 16,
-   MAX_VERTEX_SAMPLERS = 4,
-   MAX_ATTRIBUTES = 16,
 
    /* Predicated instructions take their time whether they run or not, so flattening nearly always
       pays. */
@@ -19,61 +17,14 @@ static bool prepare_ir(struct gir_shader *shader, const struct a2xx_options *opt
    static const struct gir_lower_tex_options sampler = {
       .projector = true, .shadow = true, .gradients = true, .texture_offset = true
    };
-   const struct gir_vectorize_options joining = {
-      .max_member_width = 3, .reach = 256, .selects = true, .products = true
-   };
    return (unroll ? gir_optimize(shader) : gir_lower_variables(shader)) &&
-          gir_lower_tex(shader, &sampler) && gir_opt_flatten(shader, MAX_FLATTENED_COST) &&
-          gir_lower_ints_to_floats(shader) && gir_lower_bools_to_floats(shader) &&
+          (options->preamble || gir_opt_matrix_chains(shader)) && gir_lower_tex(shader, &sampler) &&
+          gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
+          gir_lower_bools_to_floats(shader) &&
           a2xx_lower(shader, options->binning && shader->stage == GIR_STAGE_VERTEX,
                      options->y_follows_rows) &&
           (!options->preamble || gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS)) &&
-          gir_opt_vectorize(shader, &joining) && gir_phis_to_regs(shader);
-}
-
-static bool check_operation(const struct gir_shader *shader, const struct v4_op *op)
-{
-   struct gir_place place = gir_place_of(shader, op->loc);
-   unsigned max_samplers =
-      shader->stage == GIR_STAGE_VERTEX ? MAX_VERTEX_SAMPLERS : MAX_PIXEL_SAMPLERS;
-   if (op->kind == V4_ALU && !a2xx_has_opcode(op))
-      return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED, "the Adreno 2xx has no %s",
-                      gir_op_infos[op->op].name);
-   if (op->kind == V4_TEX && op->base >= max_samplers)
-      return gir_fail_limit(shader->diag, place, "samplers", op->base + 1ull, max_samplers);
-   if (op->kind == V4_FETCH && op->base >= MAX_ATTRIBUTES)
-      return gir_fail_limit(shader->diag, place, "vertex attributes", op->base + 1ull,
-                            MAX_ATTRIBUTES);
-   if (op->kind == V4_LOAD && op->range > a2xx_max_constants(shader->stage))
-      return gir_fail_limit(shader->diag, place, "constant vectors", op->range,
-                            a2xx_max_constants(shader->stage));
-   return true;
-}
-
-static bool compile_once(struct gir_shader *shader, const struct a2xx_options *options, bool unroll,
-                         struct a2xx_binary *binary)
-{
-   struct v4_target target = {
-      .name = "a2xx",
-      .broadcasts = true,
-      .fetches_derivatives = true,
-      .fetches_inputs = shader->stage == GIR_STAGE_VERTEX,
-      .varying_slots = A2XX_PARAMETER_COUNT,
-      .system_slot = A2XX_GENERATED_INPUT + 1,
-   };
-   struct v4_program program;
-   if (!prepare_ir(shader, options, unroll) || !a2xx_list_outputs(shader, options, &target) ||
-       !v4_translate(shader, &target, &program) || !v4_check_operations(&program, check_operation))
-      return false;
-
-   struct a2xx_inputs inputs;
-   a2xx_prepare(&program, &inputs);
-   v4_order(&program);
-   *binary = (struct a2xx_binary){ .reads_generated_parameter =
-                                      inputs.generated && !target.fetches_inputs };
-   a2xx_describe_outputs(&program, binary);
-   a2xx_schedule(&program, &inputs, options->binning && target.fetches_inputs, binary);
-   return true;
+          gir_phis_to_regs(shader);
 }
 
 struct limit {
@@ -94,6 +45,64 @@ static struct limit exceeded_limit(enum gir_stage stage, const struct a2xx_binar
          return limits[i];
    }
    return (struct limit){ 0 };
+}
+
+/* Gives the number of operations, or 0 after an error. */
+static uint32_t make_attempt(struct gir_shader *shader, const struct v4_target *target,
+                             bool binning, uint32_t attempt, struct a2xx_binary *binary)
+{
+   struct v4_program program;
+   struct a2xx_inputs inputs;
+   if (!v4_translate(shader, target, &program))
+      return 0;
+   program.attempt = attempt;
+   a2xx_fuse(&program);
+   if (!a2xx_prepare(&program, &inputs))
+      return 0;
+
+   v4_link(&program);
+   *binary = (struct a2xx_binary){ .reads_generated_parameter =
+                                      inputs.generated && !target->fetches_inputs };
+   a2xx_describe_outputs(&program, binary);
+   a2xx_schedule(&program, &inputs, binning && target->fetches_inputs, binary);
+   return program.num_ops + 1;
+}
+
+/* More registers mean fewer threads to hide a fetch behind, so shorter code must not take any. */
+static bool is_better(const struct a2xx_binary *binary, const struct a2xx_binary *best,
+                      const struct a2xx_binary *usual)
+{
+   return binary->num_registers <= usual->num_registers && binary->num_slots <= usual->num_slots &&
+          (binary->num_instrs != best->num_instrs ? binary->num_instrs < best->num_instrs
+                                                  : binary->num_registers < best->num_registers);
+}
+
+static bool compile_once(struct gir_shader *shader, const struct a2xx_options *options, bool unroll,
+                         struct a2xx_binary *best)
+{
+   struct v4_target target = {
+      .name = "a2xx",
+      .broadcasts = true,
+      .fetches_derivatives = true,
+      .fetches_inputs = shader->stage == GIR_STAGE_VERTEX,
+      .varying_slots = A2XX_PARAMETER_COUNT,
+      .system_slot = A2XX_GENERATED_INPUT + 1,
+   };
+   if (!prepare_ir(shader, options, unroll) || !a2xx_list_outputs(shader, options, &target))
+      return false;
+
+   uint32_t num_ops = make_attempt(shader, &target, options->binning, 0, best);
+   if (!num_ops || !options->search)
+      return num_ops;
+
+   struct a2xx_binary usual = *best, other;
+   for (uint32_t attempt = 1; attempt < v4_search_length(num_ops); attempt++) {
+      if (make_attempt(shader, &target, options->binning, attempt, &other) &&
+          !exceeded_limit(shader->stage, &other).what &&
+          (exceeded_limit(shader->stage, best).what || is_better(&other, best, &usual)))
+         *best = other;
+   }
+   return true;
 }
 
 bool a2xx_compile(struct gir_shader *shader, const struct a2xx_options *options,

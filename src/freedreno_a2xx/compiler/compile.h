@@ -70,6 +70,7 @@ struct a2xx_binary {
 
 struct a2xx_options {
    bool preamble;
+   bool search; /* takes hundreds of times as long, for code that is never worse */
 
    /* Fragment position and derivatives count y from the first row in memory. Without this they
     * count it from the last, as GL does in a window. */

@@ -12,7 +12,7 @@ struct emitter {
    struct a2xx_binary *binary;
    struct a2xx_builder b;
    struct outstanding *outstanding;
-   bool must_wait;
+   bool any_outstanding, must_wait;
    unsigned rank;       /* that has been allocated */
    uint32_t *loop_tops; /* by row */
    GIR_ARRAY(struct a2xx_attribute_fetch) attributes;
@@ -24,8 +24,8 @@ static bool wait_if(struct emitter *e, bool hazard)
 {
    if (!hazard && !e->must_wait)
       return false;
-   memset(e->outstanding, 0, e->s->file.num_regs * sizeof(*e->outstanding));
-   e->must_wait = false;
+   memset(e->outstanding, 0, e->s->num_regs * sizeof(*e->outstanding));
+   e->must_wait = e->any_outstanding = false;
    e->binary->num_serialized++;
    return true;
 }
@@ -36,12 +36,18 @@ static bool is_in_use(const struct emitter *e, struct a2xx_half half)
    return half.mask & (reg->written | reg->read_by_vertex | reg->read_by_texture);
 }
 
-static void emit_alu(struct emitter *e, const struct a2xx_alu *alu, const struct a2xx_lanes *reads)
+static bool meets_fetch(const struct emitter *e, const struct a2xx_alu *alu)
 {
-   bool hazard = !alu->export && (is_in_use(e, alu->vector) || is_in_use(e, alu->scalar));
-   for (unsigned i = 0; i < V4_MAX_SRCS; i++)
-      hazard |= reads[i].mask && reads[i].mask & e->outstanding[reads[i].reg].written;
-   a2xx_add_alu(&e->b, alu, wait_if(e, hazard));
+   for (const struct a2xx_src *src = alu->src; src < alu->src + V4_MAX_SRCS; src++) {
+      if (src->is_reg && v4_picked(src->swizzle, V4_ALL_LANES) & e->outstanding[src->index].written)
+         return true;
+   }
+   return !alu->export && (is_in_use(e, alu->vector) || is_in_use(e, alu->scalar));
+}
+
+static void emit_alu(struct emitter *e, const struct a2xx_alu *alu)
+{
+   a2xx_add_alu(&e->b, alu, wait_if(e, e->any_outstanding && meets_fetch(e, alu)));
 }
 
 /* A unit starts its own fetches in order, so one may overwrite what an earlier one reads. */
@@ -50,13 +56,12 @@ static uint32_t emit_fetch(struct emitter *e, const struct a2xx_fetch *fetch,
 {
    bool is_vertex = fetch->op == A2XX_FETCH_VERTEX;
    struct outstanding *dest = &e->outstanding[fetch->dest], *src = &e->outstanding[read.reg];
-   unsigned written = 0;
-   for (unsigned lane = 0; lane < V4_LANES; lane++)
-      written |= (unsigned)(fetch->select[lane] != A2XX_SELECT_KEEP) << lane;
+   unsigned written = a2xx_fetch_mask(fetch);
 
    unsigned in_use = dest->written | (is_vertex ? dest->read_by_texture : dest->read_by_vertex);
    bool serialize = wait_if(e, read.mask & src->written || written & in_use);
    dest->written |= written;
+   e->any_outstanding = true;
    *(is_vertex ? &src->read_by_vertex : &src->read_by_texture) |= read.mask;
    e->binary->num_fetches++;
    if (fetch->op == A2XX_FETCH_SET_LOD)
@@ -97,18 +102,18 @@ static bool is_vertex_program(const struct emitter *e)
 }
 
 /* A program must export its position or colour, even if the shader leaves it undefined. */
-static void export_anything(struct emitter *e, const struct a2xx_operand *zero)
+static void export_anything(struct emitter *e, const struct a2xx_src *zero)
 {
    unsigned number = is_vertex_program(e) ? A2XX_EXPORT_POSITION : A2XX_EXPORT_COLOR;
-   struct a2xx_row row = a2xx_empty_row(A2XX_ALWAYS);
-   row.alu.vector.dest = number;
-   row.alu.scalar = (struct a2xx_half){ .dest = number, .mask = gir_mask(V4_LANES) };
-   row.alu.export = true;
-   a2xx_fill_scalar(&row, A2XX_SOP_MAX, *zero, *zero);
-   emit_alu(e, &row.alu, row.reads);
+   struct a2xx_alu alu = a2xx_idle_alu(A2XX_ALWAYS);
+   alu.vector.dest = number;
+   alu.scalar = (struct a2xx_half){ A2XX_SOP_MAX, number, V4_ALL_LANES };
+   alu.src[2] = *zero;
+   alu.export = true;
+   emit_alu(e, &alu);
 }
 
-static void allocate_up_to(struct emitter *e, unsigned rank, const struct a2xx_operand *zero)
+static void allocate_up_to(struct emitter *e, unsigned rank, const struct a2xx_src *zero)
 {
    for (; e->rank < rank; e->rank++) {
       if (e->rank + 1 == A2XX_RANK_PARAMETERS) {
@@ -132,7 +137,7 @@ static void emit_memory_export(struct emitter *e, unsigned number, struct a2xx_s
       .export = true,
    };
    a2xx_set_addressing(&alu, number == A2XX_EXPORT_ADDRESS ? A2XX_ABSOLUTE : A2XX_IN_WINDOW);
-   emit_alu(e, &alu, (const struct a2xx_lanes[V4_MAX_SRCS]){ 0 });
+   emit_alu(e, &alu);
 }
 
 /* Each buffer has a clause of its own, so that a driver can end the program after any. Only the two
@@ -152,7 +157,7 @@ static void emit_bins(struct emitter *e)
          .src = { { 2 * buffer, XYZW }, { index, YYYY, true }, { index, ZZZZ, true } },
       };
       a2xx_label(&e->b);
-      emit_alu(e, &mirrored_offset, (const struct a2xx_lanes[V4_MAX_SRCS]){ 0 });
+      emit_alu(e, &mirrored_offset);
       a2xx_add_alloc(&e->b, A2XX_BUFFER_MEMORY, 1);
       emit_memory_export(e, A2XX_EXPORT_ADDRESS, (struct a2xx_src){ ABSOLUTE_ONE, WYWW },
                          (struct a2xx_src){ index, 0, true },
@@ -174,13 +179,13 @@ static void emit_loop_end(struct emitter *e, uint32_t top)
    e->binary->num_loops++;
 }
 
-static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_operand *zero)
+static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_src *zero)
 {
    const struct a2xx_row *row = &e->s->rows.items[index];
    emit_fetches(e, row->fetches);
    allocate_up_to(e, row->rank, zero);
-   if (row->units)
-      emit_alu(e, &row->alu, row->reads);
+   if (row->moment)
+      emit_alu(e, &row->alu);
 
    if (row->starts_loop) {
       e->loop_tops[index] = a2xx_label(&e->b);
@@ -203,25 +208,25 @@ static bool exports_first(const struct v4_target *target)
 
 void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binary)
 {
-   binary->num_registers = s->file.num_regs;
+   binary->num_registers = s->num_regs;
    if (binary->num_registers > A2XX_REG_COUNT)
       return;
 
    struct emitter e = { s,
                         binary,
                         { s->arena },
-                        GIR_NEW(s->arena, struct outstanding, s->file.num_regs),
-                        true,
+                        GIR_NEW(s->arena, struct outstanding, s->num_regs),
+                        .must_wait = true,
                         .loop_tops = GIR_NEW_UNSET(s->arena, uint32_t, s->rows.count) };
    GIR_RESERVE(s->arena, e.b.slots, s->rows.count);
-   struct a2xx_operand literal, *zero = NULL;
+   struct a2xx_src literal, *zero = NULL;
    if (!exports_first(s->program->target)) {
       literal = a2xx_literal(s, 0);
       zero = &literal;
    }
 
    /* A vertex program allocates parameters even if it exports none. */
-   if (is_vertex_program(&e) && !s->rank_ends[A2XX_RANK_PARAMETERS])
+   if (is_vertex_program(&e) && !s->exports_parameters)
       a2xx_add_alloc(&e.b, A2XX_BUFFER_PARAMETERS, GIR_MAX(binary->num_parameters, 1));
    for (uint32_t index = 0; index < s->rows.count; index++)
       emit_row(&e, index, zero);
@@ -233,7 +238,7 @@ void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binar
    binary->num_constants = s->constants.slots.count;
    binary->num_slots = a2xx_slot_count(&e.b);
    binary->num_instrs = e.b.slots.count;
-   binary->discards = s->discards;
+   binary->discards = s->program->discards;
    binary->features = s->features;
    if (binary->num_slots >
        a2xx_usual_slots(is_vertex_program(&e) ? A2XX_STAGE_VERTEX : A2XX_STAGE_PIXEL))

@@ -57,7 +57,7 @@ static bool add_written_parameters(struct v4_target *target, struct gir_shader *
 bool a2xx_list_outputs(struct gir_shader *shader, const struct a2xx_options *options,
                        struct v4_target *target)
 {
-   target->outputs = GIR_NEW_UNSET(shader->arena, struct v4_output, A2XX_PARAMETER_COUNT + 2);
+   target->outputs = GIR_NEW_UNSET(shader->arena, struct v4_output, A2XX_MAX_OUTPUTS);
    if (shader->stage == GIR_STAGE_FRAGMENT) {
       add_slot(target, v4_find_color_output(shader), V4_LANES, A2XX_RANK_FIRST, A2XX_EXPORT_COLOR);
       return v4_find_output(shader, GIR_SEMANTIC_FRAG_DEPTH, 0) < 0 ||

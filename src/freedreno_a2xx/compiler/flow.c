@@ -16,37 +16,47 @@ struct a2xx_open_loop {
 static struct a2xx_row *add_row(struct a2xx_scheduler *s, enum a2xx_unit unit,
                                 enum a2xx_predicate predicate)
 {
-   struct a2xx_row *row = a2xx_row_at(s, s->rows.count);
+   struct a2xx_row *row = a2xx_add_row(s);
    struct a2xx_half *half = unit == A2XX_SCALAR ? &row->alu.scalar : &row->alu.vector;
-   half->dest = s->counter.src.index;
-   half->mask = 1u << s->counter.lanes[0];
-   row->units = A2XX_BOTH;
+   half->dest = s->counter.index;
+   half->mask = 1u << v4_lane(s->counter.swizzle, 0);
    row->alu.predicate = predicate;
    return row;
 }
 
-static void update_counter(struct a2xx_scheduler *s, enum a2xx_scalar_op op,
-                           struct a2xx_operand operand)
+static void update_counter(struct a2xx_scheduler *s, enum a2xx_predicate when,
+                           enum a2xx_scalar_op op, struct a2xx_src operand)
 {
-   a2xx_fill_scalar(add_row(s, A2XX_SCALAR, A2XX_ALWAYS), op, operand, operand);
+   struct a2xx_alu *alu = &add_row(s, A2XX_SCALAR, when)->alu;
+   alu->scalar.op = op;
+   alu->src[2] = operand;
 }
 
-static void open_level(struct a2xx_scheduler *s, struct a2xx_operand condition)
+void a2xx_reserve_counter(struct a2xx_scheduler *s)
+{
+   struct v4_op *reserve = v4_new_op(s->program, V4_ALU, GIR_OP_mov);
+   reserve->dest = v4_new_value(s->program, V4_TEMP, 1);
+   reserve->dest->live = 1;
+   a2xx_allocate(s, &reserve, 1);
+   s->counter = a2xx_locate(s, &(struct v4_operand){ reserve->dest });
+}
+
+static void open_level(struct a2xx_scheduler *s, struct a2xx_src condition)
 {
    if (s->depth++ == 0) {
-      update_counter(s, A2XX_SOP_PRED_NE, condition);
+      update_counter(s, A2XX_ALWAYS, A2XX_SOP_PRED_NE, condition);
       return;
    }
    struct a2xx_row *row = add_row(s, A2XX_VECTOR, A2XX_ALWAYS);
    row->alu.vector.op = A2XX_VOP_PUSH_NE;
-   a2xx_fill_splat(row, 0, s->counter);
-   a2xx_fill_splat(row, 1, condition);
+   row->alu.src[0] = s->counter;
+   row->alu.src[1] = condition;
 }
 
 static void close_level(struct a2xx_scheduler *s)
 {
    if (--s->depth)
-      update_counter(s, A2XX_SOP_PRED_POP, s->counter);
+      update_counter(s, A2XX_ALWAYS, A2XX_SOP_PRED_POP, s->counter);
 }
 
 static bool is_jump(const struct v4_block *block, enum gir_jump_op op)
@@ -57,7 +67,7 @@ static bool is_jump(const struct v4_block *block, enum gir_jump_op op)
 static void open_loop(struct a2xx_scheduler *s)
 {
    const struct v4_block *blocks = s->program->blocks;
-   uint32_t first = s->file.block + 1;
+   uint32_t first = s->block + 1;
    bool continues = false;
    for (uint32_t block = first; block <= blocks[first].loop_end; block++)
       continues |= blocks[block].loop == first && is_jump(&blocks[block], GIR_JUMP_CONTINUE);
@@ -82,7 +92,9 @@ static void close_loop(struct a2xx_scheduler *s, const struct v4_block *block)
    if (loop.continues)
       close_level(s);
    if (repeats) {
-      a2xx_row_at(s, s->rows.count)->repeats = loop.start + 1;
+      struct a2xx_row *end = a2xx_add_row(s);
+      end->moment = 0;
+      end->repeats = loop.start + 1;
       s->rows.items[loop.start].starts_loop = true;
       s->features |= A2XX_FEATURE_LOOPS;
    }
@@ -93,8 +105,7 @@ static void leave_levels(struct a2xx_scheduler *s, const struct v4_block *block)
 {
    const struct a2xx_open_loop *loop = &s->loops.items[s->loops.count - 1];
    unsigned levels = s->depth - loop->depth + is_jump(block, GIR_JUMP_BREAK);
-   struct a2xx_operand count = a2xx_literal(s, (float)levels);
-   a2xx_fill_scalar(add_row(s, A2XX_SCALAR, A2XX_IF_P), A2XX_SOP_MAX, count, count);
+   update_counter(s, A2XX_IF_P, A2XX_SOP_MAX, a2xx_literal(s, (float)levels));
 }
 
 static bool has_work(const struct v4_block *block)
@@ -105,7 +116,7 @@ static bool has_work(const struct v4_block *block)
 
 void a2xx_end_block(struct a2xx_scheduler *s)
 {
-   const struct v4_block *block = &s->program->blocks[s->file.block];
+   const struct v4_block *block = &s->program->blocks[s->block];
    if (block->jump && !runs_once(s, block))
       leave_levels(s, block);
    if (!block->marker)
@@ -114,13 +125,13 @@ void a2xx_end_block(struct a2xx_scheduler *s)
    switch (block->marker->op) {
    case GIR_CF_IF: {
       const struct v4_op *branch = block->ops.items[block->ops.count - 1];
-      open_level(s, a2xx_locate(s, &branch->srcs[0], 1));
-      a2xx_note_reads(s, branch, s->rows.count - 1);
+      open_level(s, a2xx_locate_scalar(s, &branch->srcs[0]));
+      a2xx_consume(s, &branch->srcs[0]);
       break;
    }
    case GIR_CF_ELSE:
       if (has_work(block + 1))
-         update_counter(s, A2XX_SOP_PRED_INV, s->counter);
+         update_counter(s, A2XX_ALWAYS, A2XX_SOP_PRED_INV, s->counter);
       break;
    case GIR_CF_ENDIF: close_level(s); break;
    case GIR_CF_LOOP: open_loop(s); break;

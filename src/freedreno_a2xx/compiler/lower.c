@@ -148,7 +148,8 @@ static void store_binning_outputs(struct gir_builder *b, struct gir_src position
 
 static bool needs_lowering(const struct gir_impl *impl, const struct gir_instr *instr)
 {
-   (void)impl;
+   if (gir_is_alu(instr, GIR_OP_fadd))
+      return v4_adds_signed_lanes(impl, instr, true);
    if (instr->type == GIR_INSTR_INTRINSIC) {
       return instr->op == GIR_INTRINSIC_load_frag_coord ||
              instr->op == GIR_INTRINSIC_load_front_face ||

@@ -1,10 +1,17 @@
 library_sources += files(
   'alu.c',
   'compile.c',
+  'constants.c',
+  'copy.c',
   'emit.c',
   'exports.c',
+  'factor.c',
+  'fetch.c',
   'flow.c',
+  'fuse.c',
   'lower.c',
+  'pack.c',
   'prepare.c',
+  'registers.c',
   'schedule.c',
 )

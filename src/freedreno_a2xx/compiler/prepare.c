@@ -1,46 +1,56 @@
 /* One forward sweep that makes each operation one that an instruction can be. */
 #include "freedreno_a2xx/compiler/steps.h"
 
+enum { MAX_PIXEL_SAMPLERS = 16, MAX_VERTEX_SAMPLERS = 4, MAX_ATTRIBUTES = 16 };
+
 struct preparer {
    struct v4_program *program;
    struct a2xx_inputs *inputs;
    uint32_t block;
-   struct v4_block prepared;
+   GIR_ARRAY(struct v4_op *) ops;
+
+   struct v4_value *address; /* stands for a0 */
+   struct v4_operand offset; /* what that holds, if it has a value */
 };
 
-static void append(struct preparer *p, struct v4_op *op)
+static bool check_operation(const struct gir_shader *shader, const struct v4_op *op)
 {
-   *GIR_PUSH(p->program->shader->arena, p->prepared.ops) = op;
+   struct gir_place place = gir_place_of(shader, op->loc);
+   unsigned max_samplers =
+      shader->stage == GIR_STAGE_VERTEX ? MAX_VERTEX_SAMPLERS : MAX_PIXEL_SAMPLERS;
+   if (op->kind == V4_ALU && !a2xx_has_opcode(op))
+      return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED, "the Adreno 2xx has no %s",
+                      gir_op_infos[op->op].name);
+   if (op->kind == V4_TEX && op->base >= max_samplers)
+      return gir_fail_limit(shader->diag, place, "samplers", op->base + 1ull, max_samplers);
+   if (op->kind == V4_FETCH && op->base >= MAX_ATTRIBUTES)
+      return gir_fail_limit(shader->diag, place, "vertex attributes", op->base + 1ull,
+                            MAX_ATTRIBUTES);
+   if (op->kind == V4_LOAD && op->range > a2xx_max_constants(shader->stage))
+      return gir_fail_limit(shader->diag, place, "constant vectors", op->range,
+                            a2xx_max_constants(shader->stage));
+   return true;
 }
 
-/* Counts what a new operation reads; `op` must have all but its destination. */
+/* A new operation, which goes before `reader`. */
 static struct v4_operand compute(struct preparer *p, const struct v4_op *reader, struct v4_op op,
                                  struct v4_value *dest)
 {
-   struct v4_op *added = gir_memdup(p->program->shader->arena, &op, 1, sizeof(op));
-   added->dest = dest ? dest : v4_new_value(p->program, V4_TEMP, v4_write_mask(&op));
+   struct v4_op *added = gir_memdup(p->program->arena, &op, 1, sizeof(op));
+   added->dest = dest ? dest : v4_new_value(p->program, V4_TEMP, op.mask);
    added->dest->first_block = added->dest->block = p->block;
-   added->position = added->first_position = reader->position;
+   added->position = reader->position;
    added->loc = reader->loc;
-   v4_count_reads(added, 1);
-   append(p, added);
-   return (struct v4_operand){ added->dest, { 0, 1, 2, 3 } };
+   v4_count_reads(added);
+   v4_note_writer(added);
+   *GIR_PUSH(p->program->arena, p->ops) = added;
+   return (struct v4_operand){ added->dest, V4_XYZW };
 }
 
-static struct v4_operand literal(struct preparer *p, float value)
+static struct v4_operand swizzled(struct v4_operand operand, v4_swizzle swizzle)
 {
-   struct v4_operand operand = { v4_new_value(p->program, V4_IMMEDIATE, 1) };
-   operand.value->origins = GIR_NEW(p->program->shader->arena, struct v4_slot, 1);
-   operand.value->origins->lanes[0] = (struct v4_origin){ V4_LITERAL, gir_float_bits(value) };
+   operand.swizzle = v4_compose(operand.swizzle, swizzle);
    return operand;
-}
-
-static struct v4_operand swizzled(struct v4_operand operand, unsigned swizzle)
-{
-   struct v4_operand result = operand;
-   for (unsigned lane = 0; lane < V4_LANES; lane++)
-      result.components[lane] = operand.components[swizzle >> 4 * lane & 3];
-   return result;
 }
 
 /* ---- Operands ---- */
@@ -49,45 +59,49 @@ static struct v4_operand swizzled(struct v4_operand operand, unsigned swizzle)
 static void read_from_register(struct preparer *p, struct v4_operand *operand)
 {
    enum { VERTEX_COUNTER = 2 };
-   const struct v4_value *input = operand->value;
-   unsigned reg = input->home.reg;
-   if (input->kind == V4_SYSTEM) {
-      reg = p->program->target->fetches_inputs ? VERTEX_COUNTER : p->program->num_varyings;
-      p->inputs->generated = true;
+   struct a2xx_inputs *inputs = p->inputs;
+   struct v4_home home = operand->value->home;
+   if (operand->value->kind == V4_SYSTEM) {
+      home = (struct v4_home){ p->program->target->fetches_inputs ? VERTEX_COUNTER
+                                                                  : p->program->num_varyings,
+                               V4_XYZW };
+      inputs->generated = true;
+      inputs->count = home.reg + 1;
    }
 
-   if (!p->inputs->values[reg])
-      p->inputs->values[reg] = v4_new_value(p->program, V4_TEMP, gir_mask(V4_LANES));
-   operand->value = p->inputs->values[reg];
-   for (unsigned lane = 0; lane < V4_LANES && input->kind == V4_VARYING; lane++)
-      operand->components[lane] = input->home.lanes[operand->components[lane] & 3];
+   if (!inputs->values[home.reg])
+      inputs->values[home.reg] = v4_new_value(p->program, V4_TEMP, V4_ALL_LANES);
+   operand->value = inputs->values[home.reg];
+   operand->swizzle = v4_compose(home.lanes, operand->swizzle);
+   operand->reads = v4_picked(home.lanes, operand->reads);
 }
 
 /* A constant has no absolute value, but max(c, -c) is one. */
-static void move_to_register(struct preparer *p, struct v4_op *op, unsigned index)
+static void move_to_register(struct preparer *p, struct v4_op *op, struct v4_operand *src)
 {
-   struct v4_operand src = op->srcs[index];
-   struct v4_op move = { V4_ALU,
-                         src.abs ? GIR_OP_fmax : GIR_OP_mov,
-                         .width = v4_src_width(op, index),
-                         .num_srcs = src.abs ? 2 : 1,
-                         .components = { 0, 1, 2, 3 },
-                         .srcs = { src, src } };
-   move.srcs[0].abs = move.srcs[1].abs = move.srcs[0].neg = false;
-   move.srcs[1].neg = true;
-   op->srcs[index] = compute(p, op, move, NULL);
-   op->srcs[index].neg = src.neg;
+   struct v4_operand plain = { src->value, V4_XYZW },
+                     negated = { src->value, V4_XYZW, .neg = true };
+   struct v4_op move = { V4_ALU, src->abs ? GIR_OP_fmax : GIR_OP_mov, .mask = src->reads,
+                         .num_srcs = src->abs ? 2 : 1, .srcs = { plain, negated } };
+   src->value = compute(p, op, move, NULL).value;
+   src->value->live = src->reads;
+   src->abs = false;
 }
 
-static bool is_fetch(const struct preparer *p, const struct v4_op *op)
+static void fix_operands(struct preparer *p, struct v4_op *op)
 {
-   return op->kind == V4_TEX || (op->kind == V4_ALU && !v4_is_arithmetic(p->program->target, op));
+   v4_for_each_src (src, op) {
+      if (src->value->kind == V4_VARYING || src->value->kind == V4_SYSTEM)
+         read_from_register(p, src);
+      else if (src->value->kind == V4_IMMEDIATE && (src->abs || a2xx_is_fetch(op)))
+         move_to_register(p, op, src);
+   }
 }
 
-static bool needs_register(const struct preparer *p, const struct v4_op *op,
-                           const struct v4_operand *src)
+static void add_literal_source(struct preparer *p, struct v4_op *op, float value)
 {
-   return src->value->kind == V4_IMMEDIATE && (src->abs || is_fetch(p, op));
+   op->src_lanes[op->num_srcs] = 1;
+   op->srcs[op->num_srcs++] = v4_literal(p->program, value);
 }
 
 /* The texture unit wants the face, and the place on it from 1 to 2. That overwrites lanes which
@@ -95,129 +109,94 @@ static bool needs_register(const struct preparer *p, const struct v4_op *op,
 static void project_onto_cube(struct preparer *p, struct v4_op *lookup)
 {
    struct v4_operand direction = lookup->srcs[0];
-   struct v4_op cube = { V4_CUBE,
-                         .width = 4,
-                         .num_srcs = 2,
-                         .src_widths = { 4, 4 },
-                         .components = { 0, 1, 2, 3 },
-                         .srcs = { swizzled(direction, GIR_SWIZZLE(2, 2, 0, 1)),
-                                   swizzled(direction, GIR_SWIZZLE(1, 0, 2, 2)) } };
-   struct v4_operand face = compute(p, lookup, cube, NULL), major = swizzled(face, 2);
+   struct v4_op cube = { V4_CUBE, .mask = V4_ALL_LANES, .num_srcs = 2,
+                         .src_lanes = { V4_ALL_LANES, V4_ALL_LANES },
+                         .srcs = { swizzled(direction, V4_SWIZZLE(2, 2, 0, 1)),
+                                   swizzled(direction, V4_SWIZZLE(1, 0, 2, 2)) } };
+   struct v4_operand face = compute(p, lookup, cube, NULL), major = swizzled(face, v4_splat(2));
    face.value->fixed = true;
    major.abs = true;
 
-   struct v4_op invert = { V4_ALU, GIR_OP_frcp, .width = 1, .num_srcs = 1, .srcs = { major } };
-   struct v4_operand scale = swizzled(compute(p, lookup, invert, NULL), 0);
-   struct v4_op place = { V4_ALU,
-                          GIR_OP_ffma,
-                          .width = 2,
-                          .num_srcs = 3,
-                          .components = { 0, 1 },
-                          .srcs = { face, scale, literal(p, 1.5f) } };
-   lookup->srcs[0] = swizzled(compute(p, lookup, place, face.value), GIR_SWIZZLE(1, 0, 3, 0));
+   struct v4_op invert = { V4_ALU, GIR_OP_frcp, .mask = 1, .num_srcs = 1, .srcs = { major } };
+   struct v4_operand scale = swizzled(compute(p, lookup, invert, NULL), v4_splat(0));
+   struct v4_op place = { V4_ALU, GIR_OP_ffma, .mask = 3, .num_srcs = 3,
+                          .srcs = { face, scale, v4_literal(p->program, 1.5f) } };
+   lookup->srcs[0] = swizzled(compute(p, lookup, place, face.value), V4_SWIZZLE(1, 0, 3, 0));
+   v4_count_reads(lookup);
 }
 
-static bool is_dot2(const struct v4_op *op)
+/* a0 is like a phi: each write comes after the reads of the one before. */
+static void load_through_address(struct preparer *p, struct v4_op *load)
 {
-   return op->kind == V4_ALU && op->op == GIR_OP_fdot && op->src_widths[0] == 2;
-}
-
-static bool is_ready(const struct preparer *p, const struct v4_op *op)
-{
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      const struct v4_operand *src = &op->srcs[i];
-      if (src->value->kind == V4_VARYING || src->value->kind == V4_SYSTEM ||
-          needs_register(p, op, src))
-         return false;
+   struct v4_operand offset = load->srcs[0];
+   if (!p->address) {
+      p->address = v4_new_value(p->program, V4_TEMP, 1);
+      p->address->is_phi = p->address->carried = p->address->has_home = true;
    }
-   return !is_dot2(op) && !(op->kind == V4_TEX && op->dim == GIR_DIM_CUBE) &&
-          (op->kind != V4_DISCARD || op->num_srcs);
+   if (offset.value != p->offset.value || offset.reads != p->offset.reads ||
+       offset.value->carried) {
+      compute(p, load,
+              (struct v4_op){ V4_ADDRESS, .mask = 1, .num_srcs = 1, .src_lanes = { 1 },
+                              .srcs = { offset } },
+              p->address);
+      p->address->first_block = UINT32_MAX;
+      p->offset = offset;
+   }
+   load->srcs[0] = (struct v4_operand){ p->address, .reads = 1 };
 }
 
-static void fix_operands(struct preparer *p, struct v4_op *op)
+static void prepare_op(struct preparer *p, struct v4_op *op)
 {
-   v4_count_reads(op, -1);
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      if (op->srcs[i].value->kind == V4_VARYING || op->srcs[i].value->kind == V4_SYSTEM)
-         read_from_register(p, &op->srcs[i]);
-      else if (needs_register(p, op, &op->srcs[i]))
-         move_to_register(p, op, i);
-   }
+   fix_operands(p, op);
 
    if (op->kind == V4_TEX && op->dim == GIR_DIM_CUBE)
       project_onto_cube(p, op);
-   if (is_dot2(op) || (op->kind == V4_DISCARD && !op->num_srcs)) {
-      op->src_widths[op->num_srcs] = 1;
-      op->srcs[op->num_srcs++] = literal(p, op->kind == V4_DISCARD);
-   }
-   v4_count_reads(op, 1);
+   else if (op->kind == V4_LOAD)
+      load_through_address(p, op);
+   else if (op->kind == V4_DISCARD && !op->num_srcs)
+      add_literal_source(p, op, 1);
+   else if (v4_is_alu(op, GIR_OP_fdot) && v4_count(op->src_lanes[0]) == 2)
+      add_literal_source(p, op, 0);
+
+   *GIR_PUSH(p->program->arena, p->ops) = op;
 }
 
-/* ---- Multiply-adds ---- */
-
-/* Whether a multiply-add rounds twice is not known, so exact operations stay apart. */
-static struct v4_op *fusable_product(const struct preparer *p, const struct v4_op *sum,
-                                     unsigned index)
+static inline void prepare_with_factor(struct preparer *p, struct v4_op *op)
 {
-   struct v4_op *product = v4_sole_writer(sum, index, p->block);
-   bool fusable = product && product->kind == V4_ALU && product->op == GIR_OP_fmul &&
-                  !product->outmod && !product->exact && !sum->exact && !sum->srcs[index].abs &&
-                  sum->srcs[index].value->num_reads == 1 && v4_can_sink(product);
-   return fusable ? product : NULL;
-}
-
-/* Of two products the later is fused, since the other's operands have been kept for longer. */
-static void fuse(const struct preparer *p, struct v4_op *sum)
-{
-   struct v4_op *products[] = { fusable_product(p, sum, 0), fusable_product(p, sum, 1) };
-   unsigned index = products[1] && (!products[0] || products[1]->position > products[0]->position);
-   struct v4_op *product = products[index];
-   if (!product)
-      return;
-
-   v4_count_reads(sum, -1);
-   v4_count_reads(product, -1);
-   struct v4_operand fused = sum->srcs[index];
-   sum->op = GIR_OP_ffma;
-   sum->srcs[sum->num_srcs++] = sum->srcs[!index];
-   for (unsigned i = 0; i < 2; i++) {
-      sum->srcs[i] = product->srcs[i];
-      for (unsigned lane = 0; lane < sum->width; lane++)
-         sum->srcs[i].components[lane] =
-            product->srcs[i].components[v4_lane_writing(product, fused.components[lane])];
-   }
-   sum->srcs[0].neg ^= fused.neg;
-   product->width = 0;
-   v4_count_reads(sum, 1);
-}
-
-static void prepare_block(struct preparer *p, struct v4_block *block)
-{
-   p->prepared = (struct v4_block){ 0 };
-   GIR_RESERVE(p->program->shader->arena, p->prepared.ops, block->ops.count);
-   for (uint32_t i = 0; i < block->ops.count; i++) {
-      struct v4_op *op = block->ops.items[i];
-      if (!is_ready(p, op))
-         fix_operands(p, op);
-      if (op->kind == V4_ALU && op->op == GIR_OP_fadd)
-         fuse(p, op);
+   bool has_factors = op->op == GIR_OP_fmul || op->op == GIR_OP_ffma || op->op == GIR_OP_fcsel;
+   struct v4_op *inner = op->kind == V4_ALU && has_factors && !op->exact
+                            ? a2xx_move_factor(p->program, op, p->block)
+                            : NULL;
+   if (inner)
+      prepare_op(p, inner);
+   prepare_op(p, op);
+   if (op->dest && op->dest->carried)
       v4_note_writer(op);
-      append(p, op);
-   }
-
-   block->ops = p->prepared.ops;
-   block->ops.count = 0;
-   for (uint32_t i = 0; i < p->prepared.ops.count; i++) {
-      struct v4_op *op = p->prepared.ops.items[i];
-      if (op->width || !op->dest)
-         block->ops.items[block->ops.count++] = op;
-   }
 }
 
-void a2xx_prepare(struct v4_program *program, struct a2xx_inputs *inputs)
+bool a2xx_prepare(struct v4_program *program, struct a2xx_inputs *inputs)
 {
    struct preparer p = { program, inputs };
-   *inputs = (struct a2xx_inputs){ 0 };
-   for (; p.block < program->num_blocks; p.block++)
-      prepare_block(&p, &program->blocks[p.block]);
+   *inputs = (struct a2xx_inputs){ .count = program->num_varyings };
+
+   v4_for_each_block (block, program) {
+      p.block = block - program->blocks;
+      p.offset.value = NULL;
+      p.ops.count = p.ops.capacity = 0;
+      GIR_RESERVE(program->arena, p.ops, block->ops.count);
+
+      v4_for_each_op (op, block) {
+         if (v4_is_removed(op))
+            continue;
+         if (!check_operation(program->shader, op))
+            return false;
+         if (op->kind == V4_FETCH)
+            *GIR_PUSH(program->arena, inputs->fetches) = op;
+         else
+            prepare_with_factor(&p, op);
+      }
+      block->ops.items = p.ops.items;
+      block->ops.count = block->ops.capacity = p.ops.count;
+   }
+   return true;
 }

@@ -1,384 +1,351 @@
-/* Places the operations one by one. The search looks back a bounded way, so it takes linear time.
- */
+/* List scheduling. The candidates are the operations whose inputs are done, among the first few of
+ * the order that have not been placed. That window bounds both the time and the registers. */
 #include "freedreno_a2xx/compiler/scheduler.h"
 
-enum {
-   HOIST_REACH = 24, /* how many rows before the end an operation may go */
-
-   /* Up to here a register is worth less than an instruction, or than a wait for a fetch. */
-   CHEAP_REGS = 8,
+static const struct v4_knob knobs[A2XX_KNOBS] = {
+   [A2XX_WINDOW] = { 64, 4, A2XX_MAX_WINDOW },
+   [A2XX_CHEAP_REGS] = { 8, 0, 16 },
+   [A2XX_ROOMY_REGS] = { 4, 0, 8 },
+   [A2XX_STEP] = { 4, 1, 12 },
+   [A2XX_TRANSCENDENTAL_STEP] = { 8, 1, 24 },
+   [A2XX_NOISE] = { 0, 0, 16 },
+   [A2XX_SCALAR_BONUS] = { 4, 0, 24 },
+   [A2XX_COPY_COST] = { 4, 0, 16 },
 };
 
-/* A row's fetches come first. Then both halves read, and then both write. */
-enum stage { FETCH, READ, WRITE, STAGES = 4 };
-
-static v4_moment moment_of(uint32_t row, enum stage stage)
-{
-   return STAGES * row + stage;
-}
-
-struct a2xx_row *a2xx_row_at(struct a2xx_scheduler *s, uint32_t index)
-{
-   while (s->rows.count <= index)
-      *GIR_PUSH(s->arena, s->rows) = a2xx_empty_row(s->depth ? A2XX_IF_P : A2XX_ALWAYS);
-   return &s->rows.items[index];
-}
-
-/* ---- The registers' books ---- */
-
-/* Also finds the lanes that the operation reads for the last time. */
-static uint32_t earliest_row(struct a2xx_scheduler *s, const struct v4_op *op)
-{
-   uint32_t earliest = GIR_MAX(s->first_row, s->rows.count - GIR_MIN(s->rows.count, HOIST_REACH));
-   struct v4_read reads[V4_MAX_SRCS];
-   unsigned count = 0;
-
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_value *value = op->srcs[i].value;
-      if (value->kind != V4_TEMP)
-         continue;
-      reads[count] = (struct v4_read){ value, v4_read_mask(op, i) };
-      unsigned lanes = v4_lanes_of(value->home, reads[count++].mask);
-      earliest =
-         GIR_MAX(earliest, v4_latest(s->file.regs[value->home.reg].readable, lanes) / STAGES);
-   }
-   memset(s->dying, 0, s->file.num_regs + 1);
-   v4_find_dying(&s->file, reads, count, s->dying);
-   return earliest;
-}
-
-static void note_reads(struct a2xx_scheduler *s, const struct v4_op *op, v4_moment moment)
-{
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_read read = { op->srcs[i].value, v4_read_mask(op, i) };
-      if (read.value->kind == V4_TEMP) {
-         v4_delay(s->file.regs[read.value->home.reg].writable,
-                  v4_lanes_of(read.value->home, read.mask), moment);
-         v4_consume(&s->file, read);
-      }
-   }
-}
-
-void a2xx_note_reads(struct a2xx_scheduler *s, const struct v4_op *op, uint32_t row)
-{
-   note_reads(s, op, moment_of(row, READ));
-}
-
-struct destination {
-   struct v4_home home;
-   unsigned allocated; /* components that get their lanes now */
+/* The writers of an export wait for each other, so that they can share instructions. */
+struct export_queue {
+   struct v4_op *ready[V4_LANES];
+   uint8_t num_ready, num_unready;
 };
 
-static bool find_destination(struct a2xx_scheduler *s, const struct v4_op *op, v4_moment moment,
-                             bool may_grow, struct destination *to)
-{
-   static const uint8_t none[A2XX_COUNTED_REGS];
-   const struct v4_value *dest = op->dest;
-   *to = (struct destination){ dest->home };
-   if (dest->at.resident)
-      return v4_latest(s->file.regs[dest->home.reg].writable,
-                       v4_lanes_of(dest->home, v4_write_mask(op))) <= moment;
+struct block_scheduler {
+   struct a2xx_scheduler *s;
+   struct v4_op **unadmitted, **end;
+   uint32_t unplaced;
+   unsigned overdrawn; /* operations that the window has gained by splitting */
+   struct v4_op *fetches[A2XX_MAX_WINDOW];
+   unsigned num_fetches;
+   struct export_queue exports[A2XX_MAX_OUTPUTS];
+   int scalar_surplus; /* work that only the scalar half can do, less the vector work to pair it
+                          with */
+   unsigned first_rank_left; /* operations that export the position or the colour */
+};
 
-   struct v4_request request = v4_request_for(&s->file, op, moment);
-   request.released = s->dying;
-   request.barred = none;
-   to->allocated = request.mask;
-   if (v4_find_room(&s->file, &request, &to->home))
-      return true;
-   if (!may_grow)
+static bool is_placed_elsewhere(const struct v4_op *op)
+{
+   return op->kind == V4_EXPORT || op->kind == V4_BRANCH;
+}
+
+static int surplus_of(const struct v4_op *op)
+{
+   return op->units == A2XX_SCALAR ? 1 : op->units & A2XX_VECTOR ? -1 : 0;
+}
+
+static void add_candidate(struct a2xx_scheduler *s, struct v4_op *op)
+{
+   unsigned units = op->units;
+   bool may_share = op->kind == V4_ALU && units != A2XX_SCALAR && !op->src_lanes[0];
+   s->ready[s->num_ready++] =
+      (struct a2xx_candidate){ op, op->urgency, units,
+                               may_share ? v4_count(a2xx_allocated_components(op->dest)) : 0 };
+}
+
+/* Returns whether it released any. */
+static bool release_exports(struct block_scheduler *b, unsigned index)
+{
+   struct export_queue *queue = &b->exports[index];
+   if (!queue->num_ready ||
+       (b->first_rank_left && b->s->program->target->outputs[index].rank > A2XX_RANK_FIRST))
       return false;
-
-   /* Past what is counted the program is refused anyway, and any lanes will do. */
-   if (s->file.num_regs + 1 < A2XX_COUNTED_REGS)
-      s->file.num_regs++;
-   request.first_reg = s->file.num_regs - 1;
-   s->file.regs[request.first_reg] = (struct v4_reg){ 0 };
-   return v4_find_room(&s->file, &request, &to->home);
+   while (queue->num_ready)
+      add_candidate(b->s, queue->ready[--queue->num_ready]);
+   return true;
 }
 
-static void note_write(struct a2xx_scheduler *s, const struct v4_op *op,
-                       const struct destination *to, v4_moment readable, uint8_t places[V4_LANES])
+static void make_ready(struct block_scheduler *b, struct v4_op *op)
 {
-   v4_occupy(&s->file, op->dest, to->home, to->allocated | v4_write_mask(op));
-   struct v4_reg *reg = &s->file.regs[to->home.reg];
-   for (unsigned lane = 0; lane < op->width; lane++) {
-      places[lane] = to->home.lanes[op->components[lane]];
-      reg->readable[places[lane]] = reg->writable[places[lane]] = readable;
-   }
-}
-
-/* ---- ALU operations ---- */
-
-/* The halves of an instruction write two registers, or one export. */
-static bool can_share(const struct a2xx_row *row, const struct v4_output *export)
-{
-   if (!row->units)
-      return true;
-   return export ? row->alu.export && row->alu.vector.dest == export->number : !row->alu.export;
-}
-
-/* Returns the row. The operands stand for the operation's own. */
-static uint32_t place_alu(struct a2xx_scheduler *s, const struct v4_op *op,
-                          const struct a2xx_operand *srcs, uint32_t earliest, bool alone)
-{
-   const struct v4_output *export = op->dest ? op->dest->export : NULL;
-   unsigned able = a2xx_able_units(op, srcs);
-   alone |= op->num_srcs == 3;
-   earliest = GIR_MAX(earliest, earliest_row(s, op));
-   if (export)
-      earliest = GIR_MAX(earliest, s->rank_ends[export->rank - 1]);
-
-   struct destination to = { .home.lanes = { 0, 1, 2, 3 } };
-   uint32_t index = earliest;
-   for (; index < s->rows.count; index++) {
-      const struct a2xx_row *row = &s->rows.items[index];
-      if (able & ~row->units && !(alone && row->units) && can_share(row, export) &&
-          (!op->dest || export ||
-           find_destination(s, op, moment_of(index, WRITE), s->file.num_regs < CHEAP_REGS, &to)))
-         break;
-   }
-   if (index >= s->rows.count && op->dest && !export)
-      find_destination(s, op, moment_of(index, WRITE), true, &to);
-
-   uint8_t places[V4_LANES];
-   memcpy(places, op->components, V4_LANES);
-   a2xx_note_reads(s, op, index);
-   if (op->dest && !export)
-      note_write(s, op, &to, moment_of(index + 1, FETCH), places);
-
-   struct a2xx_row *row = a2xx_row_at(s, index);
-   a2xx_fill_half(row, able & ~row->units & A2XX_SCALAR ? A2XX_SCALAR : A2XX_VECTOR, op, srcs,
-                  to.home.reg, places);
-   row->units |= alone ? A2XX_BOTH : 0;
+   const struct v4_output *export = a2xx_export_of(op);
    if (export) {
-      row->alu.export = true;
-      row->alu.vector.dest = row->alu.scalar.dest = export->number;
-      row->rank = export->rank;
-      s->rank_ends[export->rank] = GIR_MAX(s->rank_ends[export->rank], index + 1);
+      unsigned index = export - b->s->program->target->outputs;
+      struct export_queue *queue = &b->exports[index];
+      queue->ready[queue->num_ready++] = op;
+      if (--queue->num_unready == 0)
+         release_exports(b, index);
+   } else if (a2xx_is_fetch(op)) {
+      b->fetches[b->num_fetches++] = op;
+   } else if (!is_placed_elsewhere(op)) {
+      add_candidate(b->s, op);
    }
-   return index;
 }
 
-static void place_arithmetic(struct a2xx_scheduler *s, const struct v4_op *op)
+static inline void satisfy(struct block_scheduler *b, struct v4_op *op)
 {
-   struct a2xx_operand srcs[V4_MAX_SRCS];
-   for (unsigned i = 0; i < op->num_srcs; i++)
-      srcs[i] = a2xx_locate(s, &op->srcs[i], v4_src_width(op, i));
-   s->discards |= op->kind == V4_DISCARD;
-   place_alu(s, op, srcs, op->kind == V4_DISCARD ? s->last_gradient : 0, false);
+   if (--op->num_inputs == 0)
+      make_ready(b, op);
 }
 
-static bool holds_address(const struct a2xx_scheduler *s, const struct v4_value *value,
-                          const struct a2xx_operand *offset)
+static void finish(struct block_scheduler *b, const struct v4_op *op)
 {
-   bool same_value = value == s->address_value || (s->address_value && !offset->src.is_reg);
-   return same_value && !value->carried && memcmp(offset, &s->address, sizeof(*offset)) == 0;
-}
+   for (const struct v4_edge *edge = op->users; edge; edge = edge->next_user)
+      satisfy(b, edge->user);
+   while (b->unadmitted < b->end && is_placed_elsewhere(*b->unadmitted))
+      b->unadmitted++;
+   if (b->overdrawn)
+      b->overdrawn--;
+   else if (b->unadmitted < b->end)
+      satisfy(b, *b->unadmitted++);
+   b->unplaced--;
+   b->scalar_surplus -= surplus_of(op);
 
-/* What a plain constant reads beside an indexed one is not known, so the move stands alone. */
-static void place_load(struct a2xx_scheduler *s, const struct v4_op *load)
-{
-   struct a2xx_operand offset = a2xx_locate(s, &load->srcs[0], 1);
-   struct v4_op set_address = *load;
-   set_address.dest = NULL;
-   set_address.width = 0;
-   if (holds_address(s, load->srcs[0].value, &offset)) {
-      a2xx_note_reads(s, load, s->address_from - 1);
-   } else {
-      s->address_from = place_alu(s, &set_address, &offset, s->address_until, false) + 1;
-      s->address_value = load->srcs[0].value;
-      s->address = offset;
+   const struct v4_output *export = a2xx_export_of(op);
+   if (export && export->rank == A2XX_RANK_FIRST && --b->first_rank_left == 0) {
+      for (unsigned i = 0; i < b->s->program->target->num_outputs; i++) {
+         if (!b->exports[i].num_unready)
+            release_exports(b, i);
+      }
    }
-
-   struct a2xx_operand element = { .src.index = v4_table_find_loaded(&s->constants, load) };
-   for (unsigned lane = 0; lane < V4_LANES; lane++)
-      element.lanes[lane] = load->fetched[lane < load->width ? lane : 0];
-
-   struct v4_op move = *load;
-   move.kind = V4_ALU;
-   move.op = GIR_OP_mov;
-   move.srcs[0].value = &(struct v4_value){ V4_IMMEDIATE };
-   uint32_t index = place_alu(s, &move, &element, s->address_from, true);
-   a2xx_set_addressing(&s->rows.items[index].alu, A2XX_BY_ADDRESS_REGISTER);
-   s->address_until = GIR_MAX(s->address_until, index + 1);
-   s->features |= A2XX_FEATURE_ADDRESS_REGISTER;
 }
 
-/* ---- Fetches ---- */
-
-struct a2xx_fetch a2xx_fetch_attribute(uint32_t attribute)
+/* An operation's urgency is the weight of the longest chain that starts at it. */
+static void start_block(struct block_scheduler *b, struct v4_block *block)
 {
-   struct a2xx_fetch fetch = a2xx_vertex_fetch();
-   fetch.slot = A2XX_FIRST_BUFFER_SLOT + attribute / A2XX_BUFFERS_PER_SLOT;
-   fetch.vertex.buffer = attribute % A2XX_BUFFERS_PER_SLOT;
-   fetch.vertex.format = A2XX_FORMAT_F32X4;
-   fetch.vertex.integer = true;
-   fetch.vertex.stride = V4_LANES * sizeof(float);
-   return fetch;
-}
+   struct a2xx_scheduler *s = b->s;
+   struct v4_op **ops = block->ops.items;
+   uint32_t window = GIR_MIN(block->ops.count, s->settings[A2XX_WINDOW]);
+   b->unadmitted = ops + window;
+   b->end = ops + block->ops.count;
 
-static struct a2xx_row_fetch *add_fetch(struct a2xx_scheduler *s, uint32_t index,
-                                        struct a2xx_fetch fetch)
-{
-   struct a2xx_row *row = a2xx_row_at(s, index);
-   struct a2xx_row_fetch *added = GIR_NEW_UNSET(s->arena, struct a2xx_row_fetch, 1);
-   *added = (struct a2xx_row_fetch){ fetch };
-   added->fetch.predicated = added->fetch.condition = s->depth;
-   *(row->fetches ? &row->last_fetch->next : &row->fetches) = added;
-   row->last_fetch = added;
-   return added;
-}
+   for (uint32_t i = block->ops.count; i-- > 0;) {
+      struct v4_op *op = ops[i];
+      if (is_placed_elsewhere(op))
+         continue;
+      uint32_t urgency = 0;
+      for (const struct v4_edge *edge = op->users; edge; edge = edge->next_user)
+         urgency = GIR_MAX(urgency, edge->user->urgency);
+      op->urgency =
+         urgency + s->settings[op->kind == V4_ALU && gir_op_has(op->op, GIR_TRANSCENDENTAL)
+                                  ? A2XX_TRANSCENDENTAL_STEP
+                                  : A2XX_STEP];
+      if (s->settings[A2XX_NOISE])
+         op->urgency += v4_noise(s->program->attempt, i) % s->settings[A2XX_NOISE];
+      op->num_inputs += i >= window;
+      op->units = a2xx_is_fetch(op) ? 0 : a2xx_able_units(op);
+      b->scalar_surplus += surplus_of(op);
+      b->unplaced++;
 
-static struct a2xx_row_fetch *add_texture_fetch(struct a2xx_scheduler *s, uint32_t index,
-                                                enum a2xx_fetch_op code, const struct v4_op *op,
-                                                unsigned src)
-{
-   struct a2xx_operand operand = a2xx_locate(s, &op->srcs[src], v4_src_width(op, src));
-   struct a2xx_row_fetch *added = add_fetch(s, index, a2xx_texture_fetch(code));
-   added->fetch.src = added->read.reg = operand.src.index;
-   added->fetch.swizzle = 0;
-   for (unsigned lane = 0; lane < 3; lane++) {
-      added->fetch.swizzle |= operand.lanes[lane] << 2 * lane;
-      added->read.mask |= 1u << operand.lanes[lane];
-   }
-   return added;
-}
-
-static struct a2xx_fetch *add_lookup(struct a2xx_scheduler *s, uint32_t index,
-                                     const struct v4_op *op)
-{
-   bool in_pixel = s->program->shader->stage == GIR_STAGE_FRAGMENT;
-   if (op->num_srcs > 1)
-      add_texture_fetch(s, index, A2XX_FETCH_SET_LOD, op, 1);
-   if (in_pixel && op->op == GIR_TEX_txl)
-      s->features |= A2XX_FEATURE_PIXEL_LOD;
-
-   struct a2xx_fetch *fetch = &add_texture_fetch(s, index, A2XX_FETCH_TEXTURE, op, 0)->fetch;
-   fetch->slot = op->base + (in_pixel ? 0 : A2XX_FIRST_VERTEX_TEXTURE);
-   fetch->texture.unnormalized = op->dim == GIR_DIM_RECT;
-   fetch->texture.computed_lod = in_pixel && op->op != GIR_TEX_txl;
-   fetch->texture.register_lod = op->num_srcs > 1;
-   return fetch;
-}
-
-static void set_fetch_destination(struct a2xx_scheduler *s, const struct v4_op *op,
-                                  const struct destination *to, uint32_t index,
-                                  struct a2xx_fetch *fetch)
-{
-   uint8_t places[V4_LANES];
-   note_write(s, op, to, moment_of(index, FETCH), places);
-   fetch->dest = to->home.reg;
-   for (unsigned lane = 0; lane < op->width; lane++)
-      fetch->select[places[lane]] =
-         op->kind == V4_ALU ? 2 * lane + (op->op == GIR_OP_fddy) : op->fetched[lane];
-}
-
-/* A fetch joins others if it can, so that one wait serves them all; else it goes as early as it
- * can. */
-static void place_texture_fetch(struct a2xx_scheduler *s, const struct v4_op *op)
-{
-   struct destination to;
-   uint32_t earliest = earliest_row(s, op), index = earliest;
-   while (index < s->rows.count &&
-          !(s->rows.items[index].fetches &&
-            find_destination(s, op, moment_of(index, FETCH), s->file.num_regs < CHEAP_REGS, &to)))
-      index++;
-   if (index >= s->rows.count) {
-      for (index = earliest;
-           !find_destination(s, op, moment_of(index, FETCH), index >= s->rows.count, &to);)
-         index++;
-   }
-
-   struct a2xx_fetch *fetch =
-      op->kind == V4_TEX ? add_lookup(s, index, op)
-                         : &add_texture_fetch(s, index, A2XX_FETCH_GET_GRADIENTS, op, 0)->fetch;
-   s->features |= op->kind == V4_TEX ? 0 : A2XX_FEATURE_GRADIENTS;
-   s->last_gradient = GIR_MAX(s->last_gradient, index);
-   note_reads(s, op, moment_of(index, FETCH));
-   set_fetch_destination(s, op, &to, index, fetch);
-}
-
-/* Every attribute is fetched first of all, while R0.x still holds the index. */
-static void place_vertex_fetch(struct a2xx_scheduler *s, const struct v4_op *op)
-{
-   struct destination to;
-   find_destination(s, op, 0, true, &to);
-
-   struct a2xx_row_fetch *added = add_fetch(s, 0, a2xx_fetch_attribute(op->base));
-   added->attribute = op->base;
-   added->read = (struct a2xx_lanes){ 0, 1 };
-   set_fetch_destination(s, op, &to, 0, &added->fetch);
-}
-
-/* ---- The program ---- */
-
-static void start(struct a2xx_scheduler *s, const struct a2xx_inputs *inputs)
-{
-   const struct v4_program *program = s->program;
-   s->file.regs = GIR_NEW_UNSET(s->arena, struct v4_reg, A2XX_COUNTED_REGS);
-   s->file.num_regs = GIR_MAX(program->num_varyings, 1);
-   for (unsigned reg = 0; reg < GIR_COUNT_OF(inputs->values); reg++)
-      s->file.num_regs =
-         inputs->values[reg] ? GIR_MAX(s->file.num_regs, reg + 1) : s->file.num_regs;
-   memset(s->file.regs, 0, s->file.num_regs * sizeof(*s->file.regs));
-
-   for (unsigned reg = 0; reg < s->file.num_regs; reg++) {
-      struct v4_value *input = inputs->values[reg];
-      if (input)
-         v4_occupy(&s->file, input, (struct v4_home){ reg, { 0, 1, 2, 3 } },
-                   v4_live_components(&s->file, input));
-   }
-
-   for (const struct v4_block *block = program->blocks;
-        block < program->blocks + program->num_blocks; block++) {
-      for (uint32_t i = 0; i < block->ops.count; i++) {
-         if (block->ops.items[i]->kind == V4_FETCH)
-            place_vertex_fetch(s, block->ops.items[i]);
+      const struct v4_output *export = a2xx_export_of(op);
+      if (export) {
+         op->dest->home = (struct v4_home){ export->number, V4_XYZW };
+         op->dest->has_home = true;
+         b->exports[export - s->program->target->outputs].num_unready++;
+         b->first_rank_left += export->rank == A2XX_RANK_FIRST;
+         s->exports_parameters |= export->rank == A2XX_RANK_PARAMETERS;
       }
    }
 
-   if (program->num_blocks > 1) {
-      struct v4_op reserve = { .width = 1, .dest = v4_new_value(s->program, V4_TEMP, 1) };
-      struct destination to;
-      reserve.dest->uses[0] = 1;
-      find_destination(s, &reserve, 0, true, &to);
-      v4_occupy(&s->file, reserve.dest, to.home, 1);
-      s->counter = a2xx_locate(s, &(struct v4_operand){ reserve.dest }, 1);
+   for (uint32_t i = 0; i < window; i++) {
+      if (!ops[i]->num_inputs)
+         make_ready(b, ops[i]);
    }
 }
 
-static void place(struct a2xx_scheduler *s, const struct v4_op *op)
+/* Fetches go together, so that one wait serves them all, and early while registers are cheap. */
+static void place_fetches(struct block_scheduler *b)
 {
-   if (op->kind == V4_LOAD)
-      place_load(s, op);
-   else if (op->kind == V4_CUBE || op->kind == V4_DISCARD ||
-            v4_is_arithmetic(s->program->target, op))
-      place_arithmetic(s, op);
-   else if (op->kind == V4_TEX || op->kind == V4_ALU)
-      place_texture_fetch(s, op);
+   struct a2xx_scheduler *s = b->s;
+   while (b->num_fetches) {
+      struct v4_op **best = b->fetches;
+      for (struct v4_op **fetch = best + 1; fetch < b->fetches + b->num_fetches; fetch++)
+         best = (*fetch)->urgency > (*best)->urgency ? fetch : best;
+
+      struct v4_op *op = *best;
+      if (s->num_ready >= 2 && !a2xx_has_room(s, v4_count(op->mask), s->settings[A2XX_CHEAP_REGS]))
+         return;
+      *best = b->fetches[--b->num_fetches];
+      a2xx_add_texture_fetch(s, op);
+      finish(b, op);
+   }
+}
+
+/* The operation that the next instruction is built around. Work that the scalar half could do is
+ * left for it, and work that would shut it out waits while it has any. */
+static struct a2xx_candidate *choose_leader(struct a2xx_scheduler *s)
+{
+   /* By what there is for the scalar half: nothing, work that either half can do, or its own. */
+   static const uint8_t bonuses_by_units[3][A2XX_WHOLE + 1] = {
+      { [A2XX_VECTOR] = 16, [A2XX_WHOLE] = 32 },
+      { [A2XX_VECTOR] = 24, [A2XX_EITHER] = 4, [A2XX_WHOLE] = 16 },
+      { [A2XX_VECTOR] = 32, [A2XX_EITHER] = 24, [A2XX_WHOLE] = 16 },
+   };
+   unsigned scalar_only = 0, either = 0;
+   for (const struct a2xx_candidate *candidate = s->ready; candidate < s->ready + s->num_ready;
+        candidate++) {
+      scalar_only += candidate->units == A2XX_SCALAR;
+      either += candidate->units == A2XX_EITHER && !a2xx_export_of(candidate->op);
+   }
+
+   const uint8_t *bonuses = bonuses_by_units[scalar_only ? 2 : either ? 1 : 0];
+   struct a2xx_candidate *best = NULL;
+   uint32_t best_score = 0;
+   for (struct a2xx_candidate *candidate = s->ready; candidate < s->ready + s->num_ready;
+        candidate++) {
+      const struct v4_op *op = candidate->op;
+      uint32_t score =
+         candidate->urgency +
+         bonuses[a2xx_export_of(op) && candidate->units != A2XX_SCALAR ? 0 : candidate->units];
+      if (a2xx_export_of(op))
+         score += (op->op != GIR_OP_mov) * 2 + (candidate->units != A2XX_EITHER) * 2;
+      if (score > best_score || (score == best_score && op->position < best->op->position)) {
+         best = candidate;
+         best_score = score;
+      }
+   }
+   return best;
+}
+
+/* What a leader of the scalar half can have beside it; or NULL. */
+static struct a2xx_candidate *choose_vector(struct a2xx_scheduler *s, const struct v4_op *scalar)
+{
+   struct a2xx_candidate *best = NULL;
+   for (struct a2xx_candidate *candidate = s->ready; candidate < s->ready + s->num_ready;
+        candidate++) {
+      if (candidate->units & A2XX_VECTOR &&
+          a2xx_export_of(candidate->op) == a2xx_export_of(scalar) &&
+          (!best || candidate->urgency > best->urgency))
+         best = candidate;
+   }
+   return best;
+}
+
+static bool has_scalar_only_work(const struct a2xx_scheduler *s)
+{
+   for (unsigned i = 0; i < s->num_ready; i++) {
+      if (s->ready[i].units == A2XX_SCALAR && !a2xx_export_of(s->ready[i].op))
+         return true;
+   }
+   return false;
+}
+
+/* Where the scalar half has more work than partners, a product and a sum are two more of those. The
+ * candidate becomes the product. */
+static void unfuse(struct block_scheduler *b, struct a2xx_candidate *candidate)
+{
+   struct a2xx_scheduler *s = b->s;
+   struct v4_op *sum = candidate->op, *product = gir_memdup(s->arena, sum, 1, sizeof(*sum));
+   product->op = GIR_OP_fmul;
+   product->outmod = V4_PLAIN;
+   product->dest = v4_new_value(s->program, V4_TEMP, sum->mask);
+   product->dest->live = sum->mask;
+   product->dest->uses = v4_one_for_each(sum->mask);
+   product->users = GIR_NEW(s->arena, struct v4_edge, 1);
+   product->users->user = sum;
+   v4_note_writer(product);
+
+   sum->op = GIR_OP_fadd;
+   sum->srcs[0] = (struct v4_operand){ product->dest, V4_XYZW, sum->mask };
+   sum->srcs[1] = sum->srcs[2];
+   sum->num_inputs = 1;
+   sum->num_srcs = product->num_srcs = 2;
+   sum->units = a2xx_able_units(sum);
+   product->units = a2xx_able_units(product);
+
+   b->unplaced++;
+   b->overdrawn++;
+   b->scalar_surplus -= 2;
+   *candidate =
+      (struct a2xx_candidate){ product, product->urgency, product->units, v4_count(sum->mask) };
+}
+
+static void place_row(struct block_scheduler *b)
+{
+   struct a2xx_scheduler *s = b->s;
+   struct a2xx_candidate *leader = s->num_ready == 1 ? s->ready : choose_leader(s);
+   if (b->scalar_surplus > 0 && v4_is_alu(leader->op, GIR_OP_ffma) && !a2xx_export_of(leader->op) &&
+       has_scalar_only_work(s))
+      unfuse(b, leader);
+
+   struct a2xx_issue issue = { 0 };
+   unsigned units = leader->units;
+   if (units == A2XX_SCALAR) {
+      issue.scalar = a2xx_take(s, leader);
+      leader = choose_vector(s, issue.scalar);
+   }
+
+   if (leader) {
+      issue.width = leader->width;
+      issue.vector[issue.count++] = a2xx_take(s, leader);
+      if (s->num_ready)
+         a2xx_widen_vector(s, &issue, false);
+      if (s->num_ready && units & A2XX_VECTOR)
+         a2xx_choose_scalar(s, &issue);
+      if (s->num_ready)
+         a2xx_widen_vector(s, &issue, true);
+   }
+   a2xx_add_issue(s, &issue);
+
+   if (!issue.scalar && units != A2XX_WHOLE && !a2xx_export_of(issue.vector[0])) {
+      if (s->num_idle == A2XX_IDLE_ROWS)
+         memmove(s->idle_rows, s->idle_rows + 1, --s->num_idle * sizeof(s->idle_rows[0]));
+      s->idle_rows[s->num_idle++] = s->rows.count - 1;
+   }
+
+   for (unsigned i = 0; i < issue.count; i++)
+      finish(b, issue.vector[i]);
+   if (issue.scalar)
+      finish(b, issue.scalar);
+}
+
+static void schedule_block(struct a2xx_scheduler *s, struct v4_block *block)
+{
+   struct block_scheduler b;
+   b.s = s;
+   b.unplaced = b.overdrawn = b.scalar_surplus = b.num_fetches = b.first_rank_left = 0;
+   memset(b.exports, 0, s->program->target->num_outputs * sizeof(b.exports[0]));
+   s->block_start = s->now;
+   s->num_idle = 0;
+   start_block(&b, block);
+
+   while (b.unplaced) {
+      place_fetches(&b);
+
+      /* The window may end before an export's last writer. */
+      for (unsigned i = 0; !s->num_ready && i < s->program->target->num_outputs; i++)
+         release_exports(&b, i);
+      if (s->num_ready)
+         place_row(&b);
+   }
+
+   if (s->fetches)
+      a2xx_add_row(s)->moment = 0;
+   a2xx_end_block(s);
+   for (uint32_t i = 0; i < block->holds.count; i++)
+      a2xx_consume(s, &block->holds.items[i]);
 }
 
 void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs, bool binning,
                    struct a2xx_binary *binary)
 {
-   struct gir_arena *arena = program->shader->arena;
-   struct a2xx_scheduler s = { program, arena, .constants.arena = arena };
-   GIR_RESERVE(arena, s.rows, program->num_values / 2);
+   struct a2xx_scheduler s = { program, program->arena, .constants.arena = program->arena };
+   v4_turn_knobs(program->attempt, knobs, A2XX_KNOBS, s.settings);
+   v4_order(program, s.settings[A2XX_WINDOW]);
+   s.fetches_end = &s.fetches;
+   GIR_RESERVE(s.arena, s.rows, program->num_ops);
+   GIR_RESERVE(s.arena, s.constants.slots, program->num_ops);
 
    /* The bins' constants are read by fixed numbers. */
    if (binning)
       v4_table_add_array(&s.constants, V4_DRIVER, A2XX_DRIVER_BINS, 2 * A2XX_BINNING_BUFFERS);
    v4_table_add_loaded(&s.constants, program);
 
-   start(&s, inputs);
-   while (s.file.block < program->num_blocks) {
-      const struct v4_block *block = &program->blocks[s.file.block];
-      for (uint32_t i = 0; i < block->ops.count; i++)
-         place(&s, block->ops.items[i]);
-      a2xx_end_block(&s);
-      s.first_row = s.rows.count;
-      s.address_value = NULL;
-      v4_leave_block(&s.file);
-   }
+   /* Every attribute is fetched first of all, while R0.x still holds the index. */
+   a2xx_start_registers(&s, inputs);
+   for (uint32_t i = 0; i < inputs->fetches.count; i++)
+      a2xx_add_vertex_fetch(&s, inputs->fetches.items[i]);
+   if (program->num_blocks > 1)
+      a2xx_reserve_counter(&s);
+
+   for (; s.block < program->num_blocks; s.block++)
+      schedule_block(&s, &program->blocks[s.block]);
    a2xx_emit(&s, binning, binary);
 }

@@ -13,6 +13,8 @@ enum {
    A2XX_INDEX_OUTPUT = GIR_MAX_SLOTS - 2,
 };
 
+enum { A2XX_MAX_OUTPUTS = A2XX_PARAMETER_COUNT + 2 };
+
 /* Exports go buffer by buffer. */
 enum a2xx_rank { A2XX_RANK_KEPT, A2XX_RANK_FIRST /* position or colour */, A2XX_RANK_PARAMETERS };
 
@@ -28,11 +30,27 @@ void a2xx_describe_outputs(const struct v4_program *program, struct a2xx_binary 
 /* The values that are in registers when the program starts, by register; or NULL. */
 struct a2xx_inputs {
    struct v4_value *values[A2XX_PARAMETER_COUNT + 1];
+   unsigned count;
    bool generated;
+   GIR_ARRAY(struct v4_op *) fetches; /* of attributes; they are in no block */
 };
 
-/* Fuses multiply-adds, and gives every operation operands of the kinds that it can read. */
-void a2xx_prepare(struct v4_program *program, struct a2xx_inputs *inputs);
+static inline bool a2xx_is_fetch(const struct v4_op *op)
+{
+   return op->kind == V4_TEX || (op->kind == V4_ALU && gir_op_has(op->op, GIR_DERIVATIVE));
+}
+
+bool a2xx_has_opcode(const struct v4_op *op);
+
+/* Makes multiply-adds. */
+void a2xx_fuse(struct v4_program *program);
+
+/* For a product, a multiply-add or a select that is not exact. It may give a new operation, which
+ * must go before it. */
+struct v4_op *a2xx_move_factor(struct v4_program *program, struct v4_op *op, uint32_t block);
+
+/* Gives every operation operands of the kinds that it can read. */
+bool a2xx_prepare(struct v4_program *program, struct a2xx_inputs *inputs);
 
 /* Packs the program into instructions, allocates registers, and fills in the binary. The words are
  * missing if the program is beyond a limit. */

@@ -53,15 +53,8 @@ bool gir_opt_simplify(struct gir_shader *shader);
 /* Replaces ifs and early exits by selects, where they guard at most `max_cost` operations. */
 bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost);
 
-struct gir_vectorize_options {
-   unsigned max_member_width;
-   uint32_t
-      reach; /* how many instructions one may move up, since that keeps its result for longer */
-   bool selects, products;
-};
-
-/* Joins like operations on lanes of the same defs, up to four lanes. */
-bool gir_opt_vectorize(struct gir_shader *shader, const struct gir_vectorize_options *options);
+/* Turns (A * B) * v into A * (B * v). That regroups products, so it is not for fp16. */
+bool gir_opt_matrix_chains(struct gir_shader *shader);
 
 /* Moves arithmetic on uniforms alone into the preamble, whose results take at most `max_slots`. */
 bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots);

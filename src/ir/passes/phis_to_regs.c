@@ -10,13 +10,44 @@ static struct gir_src *regs_of(const struct gir_rewriter *rw)
    return rw->data;
 }
 
+/* An `if` that ends an arm of another only passes its phis on, as in a chain of `else if`. Gives
+ * the one outer phi that takes this one as it is; or 0. */
+static gir_def passed_on_to(const struct gir_rewriter *rw, gir_def phi)
+{
+   enum { MAX_PHIS = 32 };
+   const struct gir_impl *impl = rw->old;
+   const struct gir_block *block = gir_block_of(&rw->blocks, phi);
+   if (!block->target || !gir_is_cf(gir_instr(impl, block->start), GIR_CF_ENDIF) ||
+       !gir_is_cf(gir_instr(impl, block->target), GIR_CF_ENDIF) ||
+       gir_instr(impl, block->end - 1)->type != GIR_INSTR_PHI)
+      return 0;
+
+   gir_def taker = 0;
+   for (gir_def outer = block->target + 1;
+        outer < impl->instrs.count && gir_instr(impl, outer)->type == GIR_INSTR_PHI; outer++) {
+      struct gir_src src = gir_srcs(impl, gir_instr(impl, outer))[block->edge];
+      if (outer - block->target > MAX_PHIS)
+         return 0;
+      if (!rw->live[outer] || src.def != phi)
+         continue;
+      if (taker || !gir_src_equal(src, gir_whole(impl, phi)))
+         return 0;
+      taker = outer;
+   }
+   return taker;
+}
+
 static void declare_regs(struct gir_rewriter *rw, gir_def marker)
 {
    for (gir_def phi = marker + 1, end = gir_after_phis(rw->old, marker); phi < end; phi++) {
       struct gir_indices shape = { .num_components = gir_count_bits(rw->live[phi]),
                                    .bit_size = gir_instr(rw->old, phi)->bit_size };
-      if (rw->live[phi])
-         regs_of(rw)[phi] = gir_build_intrinsic(rw->b, GIR_INTRINSIC_decl_reg, 1, 32, NULL, &shape);
+      if (!rw->live[phi])
+         continue;
+      gir_def outer = passed_on_to(rw, phi);
+      regs_of(rw)[phi] =
+         outer ? regs_of(rw)[outer]
+               : gir_build_intrinsic(rw->b, GIR_INTRINSIC_decl_reg, 1, 32, NULL, &shape);
    }
 }
 
@@ -35,6 +66,10 @@ static void load_regs(struct gir_rewriter *rw, gir_def marker)
 /* Leaves out lanes that are undefined, or that a loop passes on unchanged. */
 static void store_reg(struct gir_rewriter *rw, gir_def phi, struct gir_src src)
 {
+   if (src.def != phi && gir_instr(rw->old, src.def)->type == GIR_INSTR_PHI &&
+       regs_of(rw)[src.def].def == regs_of(rw)[phi].def)
+      return;
+
    struct gir_indices indices = { 0 };
    unsigned rank = 0;
    gir_for_each_bit (lane, rw->live[phi]) {
@@ -103,6 +138,6 @@ bool gir_phis_to_regs(struct gir_shader *shader)
    if (!gir_impl_has(impl, GIR_INSTR_PHI))
       return true;
 
-   struct gir_src *regs = GIR_NEW_UNSET(shader->arena, struct gir_src, impl->instrs.count);
+   struct gir_src *regs = GIR_NEW(shader->arena, struct gir_src, impl->instrs.count);
    return gir_rewrite(shader, shader->entry, lower_instr, regs);
 }

@@ -1,12 +1,13 @@
 /* The PP pipeline. */
 #include "ir/passes/passes.h"
 #include "lima_pp/compiler/steps.h"
+#include "vec4/search.h"
 
 enum {
-   MAX_UNIFORM_SLOTS = 2048,
    MAX_PREAMBLE_SLOTS = 256,
-   MAX_SAMPLERS = 16,
    MAX_FLATTENED_COST = 32,
+   MAX_RETRIES = 4,
+   NEAR_MISS_SLOTS = 4,
 };
 
 static bool prepare_ir(struct gir_shader *shader, const struct pp_options *options)
@@ -18,22 +19,7 @@ static bool prepare_ir(struct gir_shader *shader, const struct pp_options *optio
           gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
           gir_lower_bools_to_floats(shader) && pp_lower(shader, options->y_follows_rows) &&
           (!options->preamble || gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS)) &&
-          gir_opt_vectorize(
-             shader, &(struct gir_vectorize_options){ .max_member_width = 2, .reach = 32 }) &&
           gir_phis_to_regs(shader);
-}
-
-static bool check_operation(const struct gir_shader *shader, const struct v4_op *op)
-{
-   struct gir_place place = gir_place_of(shader, op->loc);
-   if (op->kind == V4_ALU && pp_op_of(op) == PP_OP_UNKNOWN)
-      return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED, "the Mali-400 has no %s",
-                      gir_op_infos[op->op].name);
-   if (op->kind == V4_TEX && op->base >= MAX_SAMPLERS)
-      return gir_fail_limit(shader->diag, place, "samplers", op->base + 1ull, MAX_SAMPLERS);
-   if (op->kind == V4_LOAD && op->range > MAX_UNIFORM_SLOTS)
-      return gir_fail_limit(shader->diag, place, "uniform vectors", op->range, MAX_UNIFORM_SLOTS);
-   return true;
 }
 
 static void list_outputs(const struct gir_shader *shader, struct v4_output outputs[PP_OUTPUT_COUNT])
@@ -43,6 +29,66 @@ static void list_outputs(const struct gir_shader *shader, struct v4_output outpu
    outputs[PP_OUTPUT_COLOR] =
       (struct v4_output){ v4_output_lanes(color, color < 0 ? 0 : V4_LANES) };
    outputs[PP_OUTPUT_DEPTH] = (struct v4_output){ v4_output_lanes(depth, depth < 0 ? 0 : 1) };
+}
+
+/* Gives the number of operations, or 0 after an error. */
+static uint32_t make_attempt(struct gir_shader *shader, const struct v4_target *target,
+                             uint32_t attempt, struct pp_binary *binary)
+{
+   /* With nothing pinned, every operation can have all the registers, so the last try succeeds. */
+   static const uint8_t pinnable_regs[] = { PP_REG_COUNT, PP_REG_COUNT / 2, 0 };
+   for (unsigned i = 0; i < GIR_COUNT_OF(pinnable_regs); i++) {
+      struct v4_program program;
+      *binary = (struct pp_binary){ 0 };
+      if (!v4_translate(shader, target, &program) || !pp_form_chains(&program))
+         return 0;
+      program.attempt = attempt;
+      v4_link(&program);
+      v4_thread_branches(&program);
+      v4_order(&program, 1);
+      if (pp_schedule(&program, pinnable_regs[i], binary))
+         return program.num_ops + 1;
+   }
+   return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_INTERNAL,
+                   "register allocation failed");
+}
+
+/* The stack costs memory traffic, so doing without is worth a few instructions. */
+static bool avoids_stack(const struct pp_binary *binary, const struct pp_binary *spilling)
+{
+   return !binary->num_stack_slots &&
+          binary->num_instrs <= spilling->num_instrs + spilling->num_instrs / 8;
+}
+
+static bool is_better(const struct pp_binary *binary, const struct pp_binary *best,
+                      const struct pp_binary *usual)
+{
+   return binary->num_stack_slots <= usual->num_stack_slots &&
+          binary->num_uniforms <= PP_MAX_UNIFORM_SLOTS &&
+          (binary->num_instrs != best->num_instrs
+              ? binary->num_instrs < best->num_instrs
+              : binary->num_stack_slots < best->num_stack_slots);
+}
+
+/* A shader that only just spills may not in another order. */
+static bool schedule_best(struct gir_shader *shader, const struct v4_target *target, bool search,
+                          struct pp_binary *best)
+{
+   uint32_t num_ops = make_attempt(shader, target, 0, best), attempt = 1;
+   struct pp_binary other;
+   for (; num_ops && attempt <= MAX_RETRIES && best->num_stack_slots &&
+          best->num_stack_slots <= NEAR_MISS_SLOTS;
+        attempt++) {
+      if (make_attempt(shader, target, attempt, &other) && avoids_stack(&other, best))
+         *best = other;
+   }
+
+   const struct pp_binary usual = *best;
+   for (; num_ops && search && attempt < v4_search_length(num_ops); attempt++) {
+      if (make_attempt(shader, target, attempt, &other) && is_better(&other, best, &usual))
+         *best = other;
+   }
+   return !shader->diag->error;
 }
 
 bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
@@ -63,26 +109,12 @@ bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
       .has_more_outmods = true,
       .aligns_coordinates = true,
       .varying_slots = PP_VARYING_SLOTS,
+      .comfortable_lanes = 19,
       .outputs = outputs,
       .num_outputs = PP_OUTPUT_COUNT,
    };
-
-   /* With nothing pinned, every operation can have all the registers, so the last try succeeds. */
-   static const uint8_t pinnable_regs[] = { PP_REG_COUNT, PP_REG_COUNT / 2, 0 };
-   for (unsigned i = 0; i < GIR_COUNT_OF(pinnable_regs); i++) {
-      struct v4_program program;
-      *binary = (struct pp_binary){ 0 };
-      if (!v4_translate(shader, &target, &program) ||
-          !v4_check_operations(&program, check_operation))
-         return false;
-      v4_thread_branches(&program);
-      pp_form_chains(&program);
-      v4_order(&program);
-      if (pp_schedule(&program, pinnable_regs[i], binary)) {
-         return binary->num_uniforms <= MAX_UNIFORM_SLOTS ||
-                gir_fail_limit(shader->diag, file, "uniform vectors", binary->num_uniforms,
-                               MAX_UNIFORM_SLOTS);
-      }
-   }
-   return gir_fail(shader->diag, file, GALLITE_ERROR_INTERNAL, "register allocation failed");
+   return schedule_best(shader, &target, options->search, binary) &&
+          (binary->num_uniforms <= PP_MAX_UNIFORM_SLOTS ||
+           gir_fail_limit(shader->diag, file, "uniform vectors", binary->num_uniforms,
+                          PP_MAX_UNIFORM_SLOTS));
 }

@@ -12,6 +12,7 @@ enum pp_driver_slot {
 
 struct pp_options {
    bool preamble;
+   bool search; /* takes hundreds of times as long, for code that is never worse */
 
    /* Fragment position and derivatives count y from the first row in memory. Without this they
     * count it from the last, as GL does in a window. */
@@ -23,6 +24,7 @@ struct pp_binary {
    const uint32_t *words;
    uint32_t num_words, num_instrs, num_loops;
    const float (*literals)[8]; /* by instruction: its two constants, before rounding to fp16 */
+   const uint8_t *thresholds;  /* by instruction: those of their lanes that round away from 0 */
 
    const struct v4_slot *varyings, *uniforms;
    uint32_t num_varyings, num_uniforms;

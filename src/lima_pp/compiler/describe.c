@@ -2,41 +2,18 @@
 #include "ir/intrinsic.h"
 #include "lima_pp/compiler/scheduler.h"
 
-/* How many instructions before the end a chain may go. */
-enum { HOIST_REACH = 24 };
-
-static void add_link(struct pp_chain *chain, struct v4_op *op, enum pp_link link)
-{
-   chain->links[link] = op;
-   if (op->kind == V4_TEX)
-      chain->lookup = op;
-
-   for (unsigned i = 0; i < op->num_srcs; i++) {
-      struct v4_value *value = op->srcs[i].value;
-      if (value->kind != V4_FORWARDED)
-         chain->leaves[chain->num_leaves++] =
-            (struct pp_leaf){ &op->srcs[i], link, i, v4_read_mask(op, i) };
-      else if (value->forwarder != chain->lookup)
-         add_link(chain, value->forwarder,
-                  value->forwarder->kind == V4_TEX ? PP_LINK_LOOKUP : PP_LINK_LEAD);
-   }
-}
-
 static bool is_direct(const struct v4_op *lookup)
 {
    const struct v4_operand *coord = &lookup->srcs[0];
-   unsigned width = lookup->src_widths[0] - lookup->projective;
-   unsigned first = coord->value->home.lanes[coord->components[0]];
-   if (coord->value->kind != V4_VARYING || (first && (lookup->projective || first % width)))
+   if (coord->value->kind != V4_VARYING)
       return false;
 
-   for (unsigned i = 1; i < width; i++) {
-      if (coord->value->home.lanes[coord->components[i]] != first + i)
-         return false;
-   }
-   return first + width <= V4_LANES && !(width == 3 && first) &&
-          (!lookup->projective ||
-           coord->value->home.lanes[coord->components[width]] >= GIR_MAX(width, 2));
+   v4_swizzle lanes = v4_compose(coord->value->home.lanes, coord->swizzle);
+   unsigned width = v4_count(lookup->src_lanes[0]) - lookup->projective, first = v4_lane(lanes, 0);
+   if (first && (lookup->projective || width > 2 || first % width))
+      return false;
+   return v4_blend(lanes, V4_XYZW >> 2 * first, gir_mask(width)) == lanes &&
+          (!lookup->projective || v4_lane(lanes, width) >= GIR_MAX(width, 2));
 }
 
 static void place_system_input(struct v4_value *value)
@@ -44,53 +21,122 @@ static void place_system_input(struct v4_value *value)
    enum pp_source source = value->system == GIR_INTRINSIC_load_window_position ? PP_SOURCE_FRAGCOORD
                            : value->system == GIR_INTRINSIC_load_point_coord ? PP_SOURCE_POINTCOORD
                                                                              : PP_SOURCE_FACING;
-   value->home =
-      (struct v4_home){ PP_VARYING_SLOTS + source - PP_SOURCE_FRAGCOORD, { 0, 1, 2, 3 } };
+   value->home = (struct v4_home){ PP_VARYING_SLOTS + source - PP_SOURCE_FRAGCOORD, V4_XYZW };
+}
+
+static inline void not_before(struct pp_chain *chain, uint32_t bundle, unsigned units)
+{
+   if (bundle >= chain->earliest)
+      chain->earliest_units = bundle > chain->earliest ? units : units & chain->earliest_units;
+   chain->earliest = GIR_MAX(chain->earliest, bundle);
+}
+
+static inline void describe_temporary(const struct pp_scheduler *s, struct pp_chain *chain,
+                                      struct pp_leaf *leaf)
+{
+   const struct v4_operand *operand = leaf->operand;
+   const struct v4_value *value = operand->value;
+   const struct pp_residence *at = pp_at(s, value);
+   if (at->saved && !at->resident) {
+      leaf->kind = PP_ON_STACK;
+      not_before(chain, s->stack.items[at->stack_slot - 1].loadable, UINT32_MAX);
+      return;
+   }
+
+   if (at->dropped)
+      chain->dropped = operand->value;
+   leaf->kind = PP_IN_REGISTER;
+   leaf->lanes = pp_lanes_of(value->home, operand->reads);
+   leaf->src->reg = value->home.reg;
+   leaf->src->swizzle = v4_compose(value->home.lanes, operand->swizzle);
+   chain->dying |= pp_lanes_of(value->home, operand->dies & at->resident);
+
+   for (unsigned left = operand->reads; left;) {
+      const struct v4_op *writer = v4_take_writer(value, &left);
+      if (!writer)
+         continue;
+      leaf->readable = GIR_MAX(leaf->readable, writer->moment);
+      if (writer->kind == V4_TEX && !value->is_phi) {
+         leaf->has_texel = true;
+         leaf->lookup = operand->reads & ~writer->mask ? NULL : writer;
+      }
+   }
+
+   /* Only the last stage can read a register in the instruction that writes it. */
+   unsigned units = leaf->lookup || leaf->readable % PP_STAGES != PP_STAGE_LAST ? UINT32_MAX
+                    : leaf->link == PP_LINK_MAIN ? PP_COMBINER | PP_UNIT(BRANCH)
+                                                 : 0;
+   not_before(chain, leaf->readable / PP_STAGES, units);
+}
+
+static inline void add_link(const struct pp_scheduler *s, struct pp_chain *chain, enum pp_link link)
+{
+   struct v4_op *op = chain->links[link];
+   struct pp_src *src = chain->srcs[link];
+   for (struct v4_operand *operand = op->srcs; operand < op->srcs + op->num_srcs;
+        operand++, src++) {
+      struct v4_value *value = operand->value;
+      *src = (struct pp_src){ PP_FROM_MULTIPLIER, operand->swizzle, operand->abs, operand->neg };
+      if (value->kind == V4_FORWARDED) {
+         if (chain->lookup && value == chain->lookup->dest) {
+            src->reg = PP_REG_TEXTURE;
+            src->swizzle = v4_compose(chain->lookup->fetched, operand->swizzle);
+         }
+         continue;
+      }
+      if (chain->direct && operand == chain->lookup->srcs)
+         continue;
+
+      struct pp_leaf *leaf = &chain->leaves[chain->num_leaves++];
+      *leaf = (struct pp_leaf){ operand, src, link,
+                                value->kind == V4_IMMEDIATE ? PP_IMMEDIATE : PP_INPUT };
+      if (value->kind == V4_TEMP)
+         describe_temporary(s, chain, leaf);
+      else if (value->kind == V4_SYSTEM)
+         place_system_input(value);
+   }
+}
+
+static unsigned main_units(const struct v4_op *op, const struct v4_op *lead)
+{
+   if (op->kind == V4_TEX)
+      return PP_UNIT(SAMPLER);
+   if (op->kind != V4_ALU && op->kind != V4_LOAD)
+      return PP_UNIT(BRANCH);
+
+   enum pp_op code = pp_op_of(op);
+   unsigned units = pp_op_infos[code].proven_units;
+   if (!v4_is_single(op->mask) || (lead && !v4_is_single(lead->mask)))
+      units &= PP_UNIT(VMUL) | PP_UNIT(VADD);
+   if (lead)
+      units &= PP_ADDS;
+   /* The combine unit's product has modifiers on one operand only. */
+   if (code == PP_OP_MUL &&
+       (op->outmod || (v4_is_modified(&op->srcs[0]) && v4_is_modified(&op->srcs[1]))))
+      units &= ~PP_COMBINER;
+   return units;
 }
 
 void pp_describe_chain(const struct pp_scheduler *s, struct v4_op *op, struct pp_chain *chain)
 {
-   *chain = (struct pp_chain){ 0 };
-   add_link(chain, op, PP_LINK_MAIN);
+   struct v4_op *lead = op->chained && op->chained->kind == V4_ALU ? op->chained : NULL;
+   chain->links[PP_LINK_MAIN] = op;
+   chain->links[PP_LINK_LEAD] = lead;
+   chain->links[PP_LINK_LOOKUP] = lead ? lead->chained : op->chained;
+   chain->lookup = op->kind == V4_TEX ? op : chain->links[PP_LINK_LOOKUP];
    chain->direct = chain->lookup && is_direct(chain->lookup);
+   chain->units = main_units(op, lead);
+   chain->dying = chain->num_leaves = 0;
+   chain->earliest_units = UINT32_MAX;
+   chain->dropped = NULL;
 
-   struct v4_read reads[PP_MAX_LEAVES];
-   unsigned num_reads = 0;
-   for (const struct pp_leaf *leaf = chain->leaves; leaf < chain->leaves + chain->num_leaves;
-        leaf++) {
-      struct v4_value *value = leaf->operand->value;
-      if (value->kind == V4_TEMP) {
-         reads[num_reads++] = (struct v4_read){ value, leaf->mask };
-      } else if (value->kind != V4_IMMEDIATE && !pp_is_direct_leaf(chain, leaf)) {
-         if (value->kind == V4_SYSTEM)
-            place_system_input(value);
-         chain->inputs[value->home.reg] |= v4_lanes_of(value->home, leaf->mask);
-      }
-   }
-   v4_find_dying(&s->file, reads, num_reads, chain->dying);
-}
-
-uint32_t pp_earliest_bundle(const struct pp_scheduler *s, const struct pp_chain *chain)
-{
-   const struct v4_op *op = chain->links[PP_LINK_MAIN];
-   uint32_t earliest = s->spans[s->file.block].first;
-   if (op->kind == V4_BRANCH && s->end)
-      earliest = GIR_MAX(earliest, s->end - 1);
+   uint32_t reach = op->kind == V4_BRANCH ? 1 : s->settings[PP_HOIST_REACH];
+   chain->earliest = GIR_MAX(s->spans[s->block].first, s->end - GIR_MIN(s->end, reach));
    if (op->kind == V4_DISCARD)
-      earliest = GIR_MAX(earliest, s->last_sync);
-   if (s->end > HOIST_REACH)
-      earliest = GIR_MAX(earliest, s->end - HOIST_REACH);
+      chain->earliest = GIR_MAX(chain->earliest, s->last_sync);
 
-   for (const struct pp_leaf *leaf = chain->leaves; leaf < chain->leaves + chain->num_leaves;
-        leaf++) {
-      const struct v4_value *value = leaf->operand->value;
-      if (value->at.resident) {
-         v4_moment readable =
-            v4_latest(s->regs[value->home.reg].readable, v4_lanes_of(value->home, leaf->mask));
-         earliest = GIR_MAX(earliest, readable / PP_STAGES);
-      } else if (value->at.saved) {
-         earliest = GIR_MAX(earliest, s->stack.items[value->at.stack_slot - 1].loadable);
-      }
+   for (int link = PP_LINK_MAIN; link >= 0; link--) {
+      if (chain->links[link])
+         add_link(s, chain, link);
    }
-   return earliest;
 }

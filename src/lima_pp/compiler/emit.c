@@ -7,7 +7,9 @@ struct emitter {
    struct gir_arena *arena;
    GIR_ARRAY(struct pp_instr) instrs;
    float (*literals)[8];
+   uint8_t *thresholds;
    struct v4_table uniforms;
+   uint32_t uniform_hints[16]; /* by a hash of the first lane: a slot, plus 1 */
 };
 
 /* ---- Uniforms ---- */
@@ -21,18 +23,22 @@ static bool starts_with(const struct v4_slot *slot, const struct v4_slot *lanes,
    return true;
 }
 
-/* A duplicate only costs the driver a little, so the search is bounded. */
+/* A duplicate only costs the driver a little, so only the slot that last began alike is tried. */
 static uint32_t find_uniform(struct emitter *e, const struct v4_slot *lanes, unsigned count)
 {
-   enum { MAX_SEARCH = 32 };
-   uint32_t index = e->uniforms.slots.count - GIR_MIN(e->uniforms.slots.count, MAX_SEARCH);
-   while (index < e->uniforms.slots.count &&
-          !starts_with(&e->uniforms.slots.items[index], lanes, count))
-      index++;
-   if (index == e->uniforms.slots.count)
+   uint32_t *hint =
+      &e->uniform_hints[v4_hash_origin(lanes->lanes[0]) % GIR_COUNT_OF(e->uniform_hints)];
+   if (!*hint || !starts_with(&e->uniforms.slots.items[*hint - 1], lanes, count)) {
       *GIR_PUSH(e->arena, e->uniforms.slots) = (struct v4_slot){ 0 };
-   memcpy(&e->uniforms.slots.items[index], lanes, count * sizeof(lanes->lanes[0]));
-   return index;
+      *hint = e->uniforms.slots.count;
+   }
+   for (unsigned lane = 0; lane < count; lane++) {
+      struct v4_origin origin = lanes->lanes[lane];
+      if (origin.kind == PP_THRESHOLD)
+         origin = (struct v4_origin){ V4_LITERAL, gir_float_bits(pp_raised_threshold(origin)) };
+      e->uniforms.slots.items[*hint - 1].lanes[lane] = origin;
+   }
+   return *hint - 1;
 }
 
 /* ---- Instructions ---- */
@@ -47,23 +53,27 @@ static struct pp_instr *add_instr(struct emitter *e, const struct pp_instr *inst
 /* For the instruction added last. */
 static void fill_pools(struct emitter *e, struct pp_instr *instr, const struct pp_bundle *bundle)
 {
-   const struct pp_pools *pools = &bundle->pools;
+   const struct pp_pool_use *use = &bundle->use;
    for (unsigned pool = PP_POOL_CONST0; pool <= PP_POOL_CONST1; pool++) {
-      for (unsigned lane = 0; lane < pools->counts[pool]; lane++) {
-         float value = gir_bits_float(pools->slots[pool].lanes[lane].value);
+      for (unsigned lane = 0; lane < use->counts[pool]; lane++) {
+         struct v4_origin origin = bundle->pools[pool].lanes[lane];
+         float value = gir_bits_float(origin.value);
          e->literals[e->instrs.count - 1][V4_LANES * pool + lane] = value;
-         instr->constants[pool][lane] = gir_float_to_half(value);
+         instr->constants[pool][lane] =
+            gir_float_to_half(origin.kind == PP_THRESHOLD ? pp_raised_threshold(origin) : value);
+         e->thresholds[e->instrs.count - 1] |= (origin.kind == PP_THRESHOLD)
+                                               << (V4_LANES * pool + lane);
          instr->units |= PP_UNIT(CONST0) << pool;
       }
    }
 
-   if (pools->stack_slot)
-      instr->uniform = pp_stack_access(pools->stack_slot);
-   else if (pools->indexed)
+   if (use->stack_slot)
+      instr->uniform = pp_stack_access(use->stack_slot);
+   else if (use->indexed)
       instr->uniform.index = v4_table_find_loaded(&e->uniforms, bundle->indexed_load);
-   else if (pools->counts[PP_POOL_UNIFORM])
+   else if (use->counts[PP_POOL_UNIFORM])
       instr->uniform.index =
-         find_uniform(e, &pools->slots[PP_POOL_UNIFORM], pools->counts[PP_POOL_UNIFORM]);
+         find_uniform(e, &bundle->pools[PP_POOL_UNIFORM], use->counts[PP_POOL_UNIFORM]);
    else
       return;
    instr->uniform.size = PP_ACCESS_4_LANES;
@@ -84,12 +94,13 @@ static void add_move(struct pp_instr *instr, enum pp_unit unit, unsigned dest, u
    instr->units |= 1u << unit;
 }
 
-static void copy_texel(struct pp_instr *instr, const struct pp_texel_copy *copy)
+static void copy_texel(struct pp_instr *instr, const struct pp_bundle *bundle)
 {
-   struct pp_src texel = { PP_REG_TEXTURE };
-   for (unsigned lane = 0; lane < V4_LANES; lane++)
-      texel.swizzle |= (copy->lanes >> lane & 1 ? copy->sources[lane] : lane) << 2 * lane;
-   add_move(instr, pp_copy_unit(instr->units, copy->lanes), copy->reg, copy->lanes, texel);
+   struct v4_home home = bundle->copy_home;
+   struct pp_src texel = { PP_REG_TEXTURE, v4_compose(bundle->copied->fetched,
+                                                      v4_invert(home.lanes, bundle->copy_needed)) };
+   add_move(instr, pp_copy_unit(instr->units, bundle->copy_needed), home.reg,
+            v4_picked(home.lanes, bundle->copy_needed), texel);
 }
 
 static void emit_late_stores(struct emitter *e, const struct pp_span *span,
@@ -108,7 +119,7 @@ static void emit_late_stores(struct emitter *e, const struct pp_span *span,
       instr->branch = before->branch;
       instr->units |= PP_UNIT(BRANCH);
       before->units &= ~PP_UNIT(BRANCH);
-      if (!last->pools.indexed)
+      if (!last->use.indexed)
          fill_pools(e, instr, last);
    }
 }
@@ -122,8 +133,8 @@ static void emit_block(struct emitter *e, const struct pp_scheduler *s, const st
          continue;
       struct pp_instr *instr = add_instr(e, &bundle->instr);
       fill_pools(e, instr, bundle);
-      if (bundle->copy.lanes)
-         copy_texel(instr, &bundle->copy);
+      if (bundle->copy_needed)
+         copy_texel(instr, bundle);
       last = bundle;
    }
    emit_late_stores(e, span, last);
@@ -173,8 +184,9 @@ static void describe_registers(const struct pp_scheduler *s, struct pp_binary *b
    binary->depth_register = depth ? depth->home.reg : 0;
    binary->varyings = s->program->varyings;
    binary->num_varyings = s->program->num_varyings;
+   pp_lanes touched = s->end ? pp_busy_at(s, 0) : 0;
    for (unsigned reg = 0; reg < PP_REG_COUNT; reg++)
-      binary->num_registers += v4_latest(s->regs[reg].writable, 15) > 0;
+      binary->num_registers += pp_mask_in(touched, reg) != 0;
    binary->num_stack_slots = s->stack.count;
 }
 
@@ -188,7 +200,9 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
    struct emitter e = { s->arena,
                         { GIR_NEW_UNSET(s->arena, struct pp_instr, most) },
                         gir_alloc(s->arena, most, sizeof(e.literals[0])),
+                        GIR_NEW(s->arena, uint8_t, most),
                         { s->arena } };
+   GIR_RESERVE(s->arena, e.uniforms.slots, most);
    v4_table_add_loaded(&e.uniforms, program);
    uint32_t *block_starts = GIR_NEW_UNSET(s->arena, uint32_t, program->num_blocks);
    for (uint32_t block = 0; block < program->num_blocks; block++) {
@@ -204,6 +218,7 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
    pp_encode_program(e.instrs.items, e.instrs.count, words);
    binary->words = words;
    binary->literals = (const float(*)[8])e.literals;
+   binary->thresholds = e.thresholds;
    binary->uniforms = e.uniforms.slots.items;
    binary->num_uniforms = e.uniforms.slots.count;
 }

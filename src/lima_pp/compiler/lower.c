@@ -95,6 +95,7 @@ static bool needs_lowering(const struct gir_impl *impl, const struct gir_instr *
    case GIR_OP_fsum:
    case GIR_OP_fsin:
    case GIR_OP_fcos: return true;
+   case GIR_OP_fadd: return v4_adds_signed_lanes(impl, instr, false);
    case GIR_OP_fmul: return has_wide_factor(impl, gir_srcs(impl, instr)[1]);
    case GIR_OP_fcsel: return !gir_is_splat(gir_srcs(impl, instr)[0]);
    default: return v4_needs_lowering(instr);

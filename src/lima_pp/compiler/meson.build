@@ -7,7 +7,9 @@ library_sources += files(
   'lower.c',
   'plan.c',
   'pools.c',
+  'registers.c',
   'schedule.c',
   'spell.c',
   'spill.c',
+  'thresholds.c',
 )

@@ -1,54 +1,51 @@
 /* Fits literals, uniforms and stack slots into an instruction's three vectors of immediates. */
 #include "lima_pp/compiler/scheduler.h"
 
-static unsigned find_in_pool(const struct pp_pools *pools, enum pp_pool pool,
-                             struct v4_origin wanted)
+static inline bool add_to_pool(struct v4_slot *pools, struct pp_pool_use *use, enum pp_pool pool,
+                               const struct v4_operand *operand, struct pp_src *src)
 {
-   unsigned lane = 0;
-   while (lane < pools->counts[pool] && !v4_same_origin(pools->slots[pool].lanes[lane], wanted))
-      lane++;
-   return lane;
-}
-
-static bool add_to_pool(struct pp_pools *pools, enum pp_pool pool, const struct v4_slot *origins,
-                        unsigned mask, struct v4_home *read)
-{
-   unsigned count_before = pools->counts[pool];
-   gir_for_each_bit (component, mask) {
-      unsigned lane = find_in_pool(pools, pool, origins->lanes[component]);
-      if (lane == V4_LANES) {
-         pools->counts[pool] = count_before;
+   struct v4_origin *held = pools[pool].lanes;
+   unsigned count = use->counts[pool], lanes = 0;
+   gir_for_each_bit (component, operand->reads) {
+      struct v4_origin wanted = operand->value->origins.lanes[component];
+      unsigned lane = 0;
+      while (lane < count && !v4_same_origin(held[lane], wanted))
+         lane++;
+      if (lane == V4_LANES)
          return false;
-      }
-      pools->slots[pool].lanes[lane] = origins->lanes[component];
-      pools->counts[pool] = GIR_MAX(pools->counts[pool], lane + 1);
-      read->lanes[component] = lane;
+      if (lane == count)
+         held[count++] = wanted;
+      lanes |= lane << 2 * component;
    }
-   read->reg = pool == PP_POOL_UNIFORM ? PP_REG_UNIFORM : PP_REG_CONST0 + pool;
+   use->counts[pool] = count;
+   src->reg = pool == PP_POOL_UNIFORM ? PP_REG_UNIFORM : PP_REG_CONST0 + pool;
+   src->swizzle = v4_compose(lanes, operand->swizzle);
    return true;
 }
 
-bool pp_find_immediate(struct pp_pools *pools, const struct v4_slot *origins, unsigned mask,
-                       struct v4_home *read)
+bool pp_find_immediate(struct v4_slot *pools, struct pp_pool_use *use,
+                       const struct v4_operand *operand, struct pp_src *src)
 {
-   bool literal = true;
-   gir_for_each_bit (component, mask)
-      literal &= origins->lanes[component].kind == V4_LITERAL;
-
-   if (literal && (add_to_pool(pools, PP_POOL_CONST0, origins, mask, read) ||
-                   add_to_pool(pools, PP_POOL_CONST1, origins, mask, read)))
-      return true;
-   return !pools->stack_slot && !pools->indexed &&
-          add_to_pool(pools, PP_POOL_UNIFORM, origins, mask, read);
+   enum pp_pool pool = PP_POOL_CONST0;
+   gir_for_each_bit (component, operand->reads) {
+      enum v4_origin_kind kind = operand->value->origins.lanes[component].kind;
+      pool = kind == V4_LITERAL || kind == PP_THRESHOLD ? pool : PP_POOL_UNIFORM;
+   }
+   for (; pool < (use->stack_slot || use->indexed ? PP_POOL_UNIFORM : PP_POOL_COUNT); pool++) {
+      if (add_to_pool(pools, use, pool, operand, src))
+         return true;
+   }
+   return false;
 }
 
-bool pp_find_on_stack(struct pp_pools *pools, const struct v4_value *value, struct v4_home *read)
+bool pp_find_on_stack(struct pp_pool_use *use, const struct pp_residence *at,
+                      const struct v4_operand *operand, struct pp_src *src)
 {
-   if (pools->counts[PP_POOL_UNIFORM] || pools->indexed ||
-       (pools->stack_slot && pools->stack_slot != value->at.stack_slot))
+   if (use->counts[PP_POOL_UNIFORM] || use->indexed ||
+       (use->stack_slot && use->stack_slot != at->stack_slot))
       return false;
-   pools->stack_slot = value->at.stack_slot;
-   *read = value->at.on_stack;
-   read->reg = PP_REG_UNIFORM;
+   use->stack_slot = at->stack_slot;
+   src->reg = PP_REG_UNIFORM;
+   src->swizzle = v4_compose(at->on_stack.lanes, operand->swizzle);
    return true;
 }

@@ -3,65 +3,103 @@
  * chain, so placing ends; and the search looks back a bounded way, so it takes linear time. */
 #include "lima_pp/compiler/scheduler.h"
 
+static const struct v4_knob knobs[PP_KNOBS] = {
+   [PP_HOIST_REACH] = { 24, 2, 48 },
+   [PP_LEFTOVER_COST] = { 16, 0, 48 },
+   [PP_OVERWRITE_COST] = { 12, 0, 32 },
+   [PP_MAX_IDLE_COST] = { 32, 0, 64 },
+};
+
 static bool place(struct pp_scheduler *s, struct v4_op *op);
+
+static struct v4_value *new_temporary(struct pp_scheduler *s, struct pp_residence at)
+{
+   *GIR_PUSH(s->arena, s->residences) = at;
+   struct v4_value *value = v4_new_value(s->program, V4_TEMP, at.live);
+   value->block = value->first_block = s->block;
+   return value;
+}
 
 static struct v4_op *new_move(struct pp_scheduler *s, struct v4_value *dest, unsigned mask,
                               struct v4_value *src)
 {
-   struct v4_op *move = GIR_NEW(s->arena, struct v4_op, 1);
-   *move = (struct v4_op){ V4_ALU, GIR_OP_mov, .num_srcs = 1, .dest = dest, .srcs[0].value = src };
-   gir_for_each_bit (component, mask) {
-      move->srcs[0].components[move->width] = component;
-      move->components[move->width++] = component;
-   }
+   struct v4_op *move = v4_new_op(s->program, V4_ALU, GIR_OP_mov);
+   move->dest = dest;
+   move->mask = mask;
+   move->num_srcs = 1;
+   move->srcs[0] = (struct v4_operand){ src, V4_XYZW, mask };
    return move;
 }
 
 /* Places a move that `chain` needs, without evicting what else it needs. */
 static bool place_for(struct pp_scheduler *s, const struct pp_chain *chain, struct v4_op *move)
 {
+   const struct pp_chain *outer = s->waiting;
    s->waiting = chain;
    bool placed = place(s, move);
-   s->waiting = NULL;
+   s->waiting = outer;
    return placed;
 }
 
 static bool load_immediate(struct pp_scheduler *s, const struct pp_chain *chain,
-                           const struct pp_leaf *leaf)
+                           struct v4_operand *operand)
 {
-   struct v4_value *copy = v4_new_value(s->program, V4_TEMP, leaf->mask);
-   struct v4_op *move = new_move(s, copy, leaf->mask, leaf->operand->value);
-   copy->block = copy->first_block = s->file.block;
-   gir_for_each_bit (component, leaf->mask)
-      copy->uses[component] = 1;
-   leaf->operand->value = copy;
+   struct v4_value *copy = new_temporary(s, (struct pp_residence){ operand->reads });
+   struct v4_op *move = new_move(s, copy, operand->reads, operand->value);
+   operand->value = copy;
+   operand->dies = operand->reads;
    return place_for(s, chain, move);
 }
 
 /* The components that are still needed, of a value that has no register. */
-static unsigned only_on_stack(const struct pp_scheduler *s, const struct v4_value *value)
+static inline unsigned only_on_stack(const struct pp_scheduler *s, const struct v4_value *value)
 {
-   if (!value->at.saved || value->at.resident)
+   const struct pp_residence *at = pp_at(s, value);
+   if (!at->saved || at->resident)
       return 0;
-   unsigned live = value->carried ? value->mask : v4_live_components(&s->file, value);
-   return value->is_phi ? live : live & value->at.written;
+   unsigned live = value->carried ? value->mask : at->live;
+   return value->is_phi ? live : live & at->written;
 }
 
 static bool reload(struct pp_scheduler *s, const struct pp_chain *chain, struct v4_value *value)
 {
-   struct v4_value on_stack = { V4_TEMP, .at = value->at };
-   struct v4_op *move = new_move(s, value, only_on_stack(s, value), &on_stack);
-   move->next_read = value->at.next_read;
-   v4_count_reads(move, 1);
-   if (!place_for(s, chain, move))
+   struct v4_value *on_stack = new_temporary(s, *pp_at(s, value));
+   if (!place_for(s, chain, new_move(s, value, only_on_stack(s, value), on_stack)))
       return false;
-   value->at.saved = value->at.reloaded = true;
+   pp_at(s, value)->saved = pp_at(s, value)->reloaded = true;
    return true;
 }
 
-/* Gives a link of the chain a register and an instruction of its own. */
-static bool split_off(struct pp_scheduler *s, struct v4_op *link)
+static bool repeat(struct pp_scheduler *s, const struct pp_chain *chain, struct v4_value *value)
 {
+   struct pp_residence *at = pp_at(s, value);
+   struct v4_op *op = gir_memdup(s->arena, value->writers[gir_first_bit(at->live)], 1, sizeof(*op));
+   op->mask = at->live;
+   at->dropped = false;
+   v4_count_reads(op);
+   return place_for(s, chain, op);
+}
+
+static bool move_aside(struct pp_scheduler *s, const struct pp_chain *chain, struct v4_value *value)
+{
+   struct v4_value *old = new_temporary(s, *pp_at(s, value));
+   struct v4_op *move = new_move(s, value, pp_at(s, value)->resident, old);
+   old->home = value->home;
+   memcpy(old->writers, value->writers, sizeof(old->writers));
+   move->srcs[0].dies = move->mask;
+   pp_at(s, value)->resident = 0;
+
+   s->being_cleared = pp_lanes_in(old->home.reg, V4_ALL_LANES);
+   bool placed = place_for(s, chain, move);
+   s->being_cleared = 0;
+   return placed;
+}
+
+/* Gives the last link of a chain a register and an instruction of its own. */
+static bool split_off(struct pp_scheduler *s, const struct pp_chain *chain, struct v4_op *link)
+{
+   struct v4_op *reader = chain->links[PP_LINK_MAIN];
+   (reader->chained == link ? reader : reader->chained)->chained = NULL;
    link->dest->kind = V4_TEMP;
    return place(s, link);
 }
@@ -78,69 +116,60 @@ static bool relieve_pools(struct pp_scheduler *s, const struct pp_chain *chain,
 {
    const struct v4_op *reader = chain->links[leaf->link];
    if (reader->kind == V4_ALU && chain->links[PP_LINK_LEAD] && splittable_link(chain))
-      return split_off(s, splittable_link(chain));
-   return leaf->operand->value->kind == V4_IMMEDIATE ? load_immediate(s, chain, leaf)
+      return split_off(s, chain, splittable_link(chain));
+   return leaf->operand->value->kind == V4_IMMEDIATE ? load_immediate(s, chain, leaf->operand)
                                                      : reload(s, chain, leaf->operand->value);
 }
 
 static bool relieve_registers(struct pp_scheduler *s, const struct pp_chain *chain,
-                              const struct v4_request *wanted)
+                              const struct pp_plan *plan, unsigned *moves_left)
 {
-   if (pp_make_room(s, chain, wanted))
+   struct v4_value *obstacle = *moves_left && !s->stack.count && !s->being_cleared
+                                  ? pp_find_obstacle(s, chain, &plan->wanted)
+                                  : NULL;
+   if (obstacle) {
+      --*moves_left;
+      return move_aside(s, chain, obstacle);
+   }
+   if (pp_make_room(s, chain, &plan->wanted))
       return true;
 
-   if (wanted->first_reg) {
+   if (plan->pins) {
       struct v4_value *phi = chain->links[PP_LINK_MAIN]->dest;
-      phi->at.in_memory = phi->fixed = true;
+      pp_at(s, phi)->in_memory = phi->fixed = true;
       return true;
    }
-   return splittable_link(chain) && split_off(s, splittable_link(chain));
-}
-
-static bool is_unused(const struct pp_scheduler *s, uint32_t bundle)
-{
-   return bundle >= s->end;
-}
-
-static enum pp_outcome search(struct pp_scheduler *s, const struct pp_chain *chain,
-                              struct pp_plan *plan)
-{
-   /* In new instructions only the varying unit can be lacking, once for each operand. */
-   uint32_t first = pp_earliest_bundle(s, chain);
-   for (uint32_t bundle = first;; bundle++) {
-      pp_bundle_at(s, bundle);
-      enum pp_outcome outcome = pp_plan_chain(s, chain, bundle, plan);
-      if (outcome == PP_FITS || (outcome == PP_NO_POOL && is_unused(s, bundle)) ||
-          (outcome == PP_NO_ROOM && is_unused(s, plan->wanted.moment / PP_STAGES)))
-         return outcome;
-   }
+   return splittable_link(chain) && split_off(s, chain, splittable_link(chain));
 }
 
 static bool place(struct pp_scheduler *s, struct v4_op *op)
 {
-   for (;;) {
+   for (unsigned moves_left = V4_LANES;;) {
       struct pp_chain chain;
       struct pp_plan plan;
       pp_describe_chain(s, op, &chain);
 
+      if (chain.dropped) {
+         if (!repeat(s, &chain, chain.dropped))
+            return false;
+         continue;
+      }
+
       /* A store has no mask, so a value comes back whole before part of it is written. */
-      if (op->dest && only_on_stack(s, op->dest) & ~v4_write_mask(op)) {
+      if (op->dest && only_on_stack(s, op->dest) & ~op->mask) {
          if (!reload(s, &chain, op->dest))
             return false;
          continue;
       }
 
-      switch (search(s, &chain, &plan)) {
-      case PP_FITS: pp_commit(s, &chain, &plan); return true;
-      case PP_NO_POOL:
-         if (!relieve_pools(s, &chain, &chain.leaves[plan.failed_leaf]))
-            return false;
-         break;
-      default:
-         if (!relieve_registers(s, &chain, &plan.wanted))
-            return false;
-         break;
+      enum pp_outcome outcome = pp_plan_chain(s, &chain, &plan);
+      if (outcome == PP_FITS) {
+         pp_commit(s, &chain, &plan);
+         return true;
       }
+      if (!(outcome == PP_NO_POOL ? relieve_pools(s, &chain, plan.failed)
+                                  : relieve_registers(s, &chain, &plan, &moves_left)))
+         return false;
    }
 }
 
@@ -150,48 +179,47 @@ static bool schedule_op(struct pp_scheduler *s, struct v4_op *op)
       struct v4_value *output = op->srcs[0].value;
       if (only_on_stack(s, output) && !reload(s, NULL, output))
          return false;
-      pp_note_read(s, output->home.reg, output->mask, pp_moment(s->end, 0));
-      output->at.exported = true;
+      pp_need_in_register(s, output, output->mask);
+      pp_at(s, output)->exported = true;
       return true;
    }
 
    if (!place(s, op))
       return false;
-   if (op->dest && op->dest->at.in_memory)
+   if (op->dest && pp_at(s, op->dest)->in_memory)
       pp_evict(s, op->dest);
    return true;
 }
 
 static void evict_unpinnable(struct pp_scheduler *s)
 {
-   for (struct v4_reg *reg = s->regs; reg < s->regs + s->first_pinnable; reg++) {
-      gir_for_each_bit (lane, reg->owned) {
-         if (reg->owners[lane] && reg->owners[lane]->held)
-            pp_evict(s, reg->owners[lane]);
-      }
+   gir_for_each_bit (lane, s->owned & (pp_lanes_in(s->first_pinnable, 1) - 1)) {
+      if (pp_owner(s, lane)->held)
+         pp_evict(s, pp_owner(s, lane));
    }
 }
 
 bool pp_schedule(struct v4_program *program, unsigned pinnable_regs, struct pp_binary *binary)
 {
-   struct gir_arena *arena = program->shader->arena;
+   struct gir_arena *arena = program->arena;
    struct pp_scheduler s = { program, arena,
                              .spans = GIR_NEW(arena, struct pp_span, program->num_blocks),
                              .first_pinnable = PP_REG_COUNT - pinnable_regs };
-   s.file = (struct v4_file){ s.regs, PP_REG_COUNT, .leftover_cost = 4 * PP_STAGES };
-   GIR_RESERVE(arena, s.bundles, program->num_values / 2);
+   v4_turn_knobs(program->attempt, knobs, PP_KNOBS, s.settings);
+   pp_find_lifetimes(&s);
+   GIR_RESERVE(arena, s.bundles, program->num_ops);
 
-   while (s.file.block < program->num_blocks) {
-      const struct v4_block *block = &program->blocks[s.file.block];
-      s.spans[s.file.block].first = s.end;
+   while (s.block < program->num_blocks) {
+      const struct v4_block *block = &program->blocks[s.block];
+      s.spans[s.block].first = s.end;
       for (uint32_t i = 0; i < block->ops.count; i++) {
          if (!schedule_op(&s, block->ops.items[i]))
             return false;
       }
-      if (s.file.block + 1 < program->num_blocks && block[1].loop == s.file.block + 1)
+      if (s.block + 1 < program->num_blocks && block[1].loop == s.block + 1)
          evict_unpinnable(&s);
-      s.spans[s.file.block].end = s.end;
-      v4_leave_block(&s.file);
+      s.spans[s.block].end = s.end;
+      pp_leave_block(&s);
    }
    pp_emit(&s, binary);
    return true;

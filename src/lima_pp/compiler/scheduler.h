@@ -1,59 +1,76 @@
 /* What the parts of the scheduler share.
  *
  * Chains are taken in their order, and each goes into the earliest instruction of its block that
- * has the units, the constants and the lanes for it. plan.c finds out whether one instruction does;
- * commit.c carries the plan out; schedule.c drives both and makes room when all fails, with the
- * help of spill.c; emit.c turns the result into a binary. */
+ * has the units, the constants and the lanes for it. A lane may be taken there if it has no owner
+ * now, and nothing placed so far touches it later. So taking it early never starves another chain.
+ *
+ *    schedule.c   drives the search, and makes room when all fails, with spill.c
+ *    describe.c, plan.c   what a chain needs, and whether one instruction has it
+ *    commit.c, spell.c    carry a plan out
+ *    registers.c, pools.c, emit.c */
 #pragma once
 
 #include "lima_pp/compiler/steps.h"
-#include "vec4/lanes.h"
+#include "vec4/search.h"
 
 #define PP_UNIT(name) (1u << PP_UNIT_##name)
 
-/* A moment is a stage of an instruction. */
-enum {
-   PP_STAGE_VARYING = 1,
-   PP_STAGE_MULTIPLY = 4,
-   PP_STAGE_LAST = 6,
-   PP_STAGES = 8,
-};
+/* The parts of an instruction that read and write registers, in order. */
+enum pp_stage { PP_STAGE_VARYING, PP_STAGE_MULTIPLY, PP_STAGE_ADD, PP_STAGE_LAST, PP_STAGES };
 
-static inline v4_moment pp_moment(uint32_t bundle, unsigned stage)
+/* A stage of an instruction. */
+typedef uint32_t pp_moment;
+
+static inline pp_moment pp_moment_of(uint32_t bundle, enum pp_stage stage)
 {
    return PP_STAGES * bundle + stage;
 }
 
-/* The first instruction whose `stage` is not before the moment. */
-static inline uint32_t pp_bundle_from(v4_moment moment, unsigned stage)
+/* Lanes of the register file: four bits for each register. */
+typedef uint32_t pp_lanes;
+
+#define PP_IN_EACH_REG(mask) ((pp_lanes)(mask)*0x111111)
+
+static inline pp_lanes pp_lanes_in(unsigned reg, unsigned mask)
 {
-   return (moment + PP_STAGES - 1 - stage) / PP_STAGES;
+   return mask << V4_LANES * reg;
+}
+
+static inline unsigned pp_mask_in(pp_lanes lanes, unsigned reg)
+{
+   return lanes >> V4_LANES * reg & V4_ALL_LANES;
+}
+
+static inline pp_lanes pp_lanes_of(struct v4_home home, unsigned components)
+{
+   return pp_lanes_in(home.reg, v4_picked(home.lanes, components));
 }
 
 /* The three vectors of immediates that an instruction has. The third may be a stack slot, or an
  * indexed load, instead. */
 enum pp_pool { PP_POOL_CONST0, PP_POOL_CONST1, PP_POOL_UNIFORM, PP_POOL_COUNT };
 
-struct pp_pools {
-   struct v4_slot slots[PP_POOL_COUNT];
+/* The lanes past the counts mean nothing, so a plan writes to them freely. */
+struct pp_pool_use {
    uint8_t counts[PP_POOL_COUNT];
    bool indexed;
    uint32_t stack_slot; /* from 1 */
 };
 
-/* A texel that is due in a register. The move gets its unit last of all, since it shrinks or goes
- * when readers in the same instruction turn out to be the only ones. */
-struct pp_texel_copy {
-   uint8_t reg, lanes;
-   uint8_t needed;            /* lanes that something has read from the register */
-   uint8_t sources[V4_LANES]; /* by lane */
-};
-
 struct pp_bundle {
-   struct pp_instr instr;
-   struct pp_pools pools;
-   struct pp_texel_copy copy;
+   pp_lanes touched;
+   pp_lanes busy[PP_STAGES]; /* up to which stage each cannot be written */
+   struct pp_pool_use use;
+
+   /* A lookup whose texel is due in a register. The move gets its unit last of all, since it
+    * shrinks or goes when readers in the same instruction turn out to be the only ones. */
+   const struct v4_op *copied;
+   struct v4_home copy_home;
+   uint8_t copy_needed; /* components that something has read from the register */
+
+   struct v4_slot pools[PP_POOL_COUNT];
    const struct v4_op *indexed_load;
+   struct pp_instr instr;
 };
 
 /* A store that its block had no room for, and that gets an instruction before the block's branch.
@@ -73,30 +90,72 @@ struct pp_stack_slot {
    uint32_t loadable, storable; /* from which bundle */
 };
 
-/* What a register's lanes hold, apart from values. */
-struct pp_contents {
-   uint8_t varying, first_lane; /* what was loaded into the register's useful lanes */
-   uint32_t sampled[V4_LANES];  /* the bundle whose texel copy writes the lane, plus 1 */
+/* Where a temporary is at the end of the schedule so far. */
+struct pp_residence {
+   uint8_t live;     /* components that are yet to be read */
+   uint8_t resident; /* those that have lanes */
+   uint8_t written;
+   bool saved;    /* the stack has all that is written */
+   bool reloaded; /* it has its lanes only until the block ends */
+   bool exported;
+   bool dropped;   /* it has no lanes, and is to be computed again */
+   bool in_memory; /* a phi that lives on the stack */
+   struct v4_home on_stack;
+   uint32_t stack_slot;
+   uint32_t next_read;
+};
+
+struct pp_reg_state {
+   struct v4_value *owners[V4_LANES]; /* of those lanes that are owned */
+   pp_moment freed;                   /* when a lane last was */
+
+   /* What was loaded into its useful lanes, and from when it can be read. */
+   uint8_t input, first_lane;
+   pp_moment loaded;
+};
+
+enum pp_knob {
+   PP_HOIST_REACH, /* how many instructions before the end a chain may go */
+
+   /* What makes one register worse than another: each lane that stays vacant in it; overwriting an
+    * input; and each stage that it has been idle, up to this many. */
+   PP_LEFTOVER_COST,
+   PP_OVERWRITE_COST,
+   PP_MAX_IDLE_COST,
+   PP_KNOBS,
 };
 
 struct pp_scheduler {
    struct v4_program *program;
    struct gir_arena *arena;
+   uint8_t settings[PP_KNOBS];
+   uint32_t block;
    struct pp_span *spans;               /* by block */
    GIR_ARRAY(struct pp_bundle) bundles; /* some empty ones follow the last that is in use */
    uint32_t end, last_sync;
 
-   struct v4_file file;
-   struct v4_reg regs[PP_REG_COUNT];
-   struct pp_contents contents[PP_REG_COUNT];
+   pp_lanes owned;
+   pp_lanes useful; /* without an owner, but holding an input that may be read again */
+   struct pp_reg_state regs[PP_REG_COUNT];
+   GIR_ARRAY(struct pp_residence) residences; /* by value */
+
    unsigned first_pinnable;
+   pp_lanes being_cleared;         /* which a move must not take */
    const struct pp_chain *waiting; /* for the move that is being placed; or NULL */
    GIR_ARRAY(struct pp_stack_slot) stack;
 };
 
-/* Inputs that the GPU makes are read like varyings, from slots after the real ones. */
-enum { PP_INPUT_SLOTS = PP_VARYING_SLOTS + 3 };
+static inline struct pp_residence *pp_at(const struct pp_scheduler *s, const struct v4_value *value)
+{
+   return &s->residences.items[value->index];
+}
 
+static inline struct v4_value *pp_owner(const struct pp_scheduler *s, unsigned lane)
+{
+   return s->regs[lane / V4_LANES].owners[lane % V4_LANES];
+}
+
+/* Inputs that the GPU makes are read like varyings, from slots after the real ones. */
 static inline enum pp_source pp_input_source(unsigned slot)
 {
    return slot < PP_VARYING_SLOTS ? PP_SOURCE_VAR : PP_SOURCE_FRAGCOORD + slot - PP_VARYING_SLOTS;
@@ -104,24 +163,43 @@ static inline enum pp_source pp_input_source(unsigned slot)
 
 enum pp_link { PP_LINK_LOOKUP, PP_LINK_LEAD, PP_LINK_MAIN, PP_LINK_COUNT };
 
-/* An operand that is not forwarded. */
+enum pp_leaf_kind { PP_IN_REGISTER, PP_IMMEDIATE, PP_INPUT, PP_ON_STACK };
+
+/* An operand that is neither forwarded nor a direct coordinate. */
 struct pp_leaf {
    struct v4_operand *operand;
-   uint8_t link, index; /* of its operation, and among that one's sources */
-   uint8_t mask;        /* components */
+   struct pp_src *src;
+   uint8_t link, kind;
+
+   /* In a register: from when, and whether a lookup writes any or all of it. */
+   bool has_texel;
+   pp_moment readable;
+   const struct v4_op *lookup;
+
+   pp_lanes lanes; /* that the latest plan reads it from */
 };
 
 enum { PP_MAX_LEAVES = 6 };
+
+/* Stands for a register in a source that the chain's lead forwards. */
+enum { PP_FROM_MULTIPLIER = PP_REG_COUNT };
 
 /* A lookup that goes to a register is the main link. */
 struct pp_chain {
    struct v4_op *links[PP_LINK_COUNT];
    struct v4_op *lookup;
-   struct pp_leaf leaves[PP_MAX_LEAVES];
+   bool direct;              /* the coordinate goes from its varying straight to the sampler */
+   unsigned units;           /* that could run the main link */
+   uint32_t earliest;        /* no instruction before this one can take it, */
+   unsigned earliest_units;  /* and in that one no other units can */
+   pp_lanes dying;           /* that it reads for the last time */
+   struct v4_value *dropped; /* one that it reads; or NULL */
    unsigned num_leaves;
-   bool direct;                 /* the coordinate goes from its varying straight to the sampler */
-   uint8_t dying[PP_REG_COUNT]; /* lanes that it reads for the last time */
-   uint8_t inputs[PP_INPUT_SLOTS]; /* lanes that it needs loaded */
+   struct pp_leaf leaves[PP_MAX_LEAVES];
+
+   /* As the latest plan has them, with swizzles by lane of their operation. A register number may
+    * be a pipeline register's. */
+   struct pp_src srcs[PP_LINK_COUNT][V4_MAX_SRCS];
 };
 
 struct pp_input_load {
@@ -129,57 +207,102 @@ struct pp_input_load {
    uint8_t slot, first_lane, count, reg;
 };
 
+/* Lanes in one register. */
+struct pp_request {
+   uint8_t mask;    /* components that need them */
+   uint8_t written; /* those that are written at `moment`; the others will be later */
+   bool fixed;
+   pp_moment moment;
+   pp_lanes released, barred; /* to treat as free, and as taken */
+};
+
 enum pp_outcome { PP_FITS, PP_NOT_HERE, PP_NO_POOL, PP_NO_ROOM };
 
 struct pp_plan {
    uint32_t bundle;
-   uint8_t units[PP_LINK_COUNT]; /* enum pp_unit */
+   uint8_t units[PP_LINK_COUNT];  /* enum pp_unit */
+   uint8_t stages[PP_LINK_COUNT]; /* at which each link reads */
    unsigned all_units;
-   struct pp_pools pools;
-   struct v4_home reads[PP_MAX_LEAVES]; /* a register number may be a pipeline register's */
+   struct pp_pool_use use;
    struct pp_input_load loads[PP_MAX_LEAVES];
    unsigned num_loads;
-   uint8_t barred[PP_REG_COUNT]; /* lanes that hold inputs for this chain */
+   pp_lanes inputs; /* that hold inputs for this chain */
    struct v4_home dest;
 
-   unsigned failed_leaf;     /* for PP_NO_POOL */
-   struct v4_request wanted; /* for PP_NO_ROOM */
-   uint8_t wanted_barred[PP_REG_COUNT];
+   const struct pp_leaf *failed; /* for PP_NO_POOL */
+   struct pp_request wanted;     /* for PP_NO_ROOM */
+   bool pins;                    /* likewise: it is for a phi, which may take only some registers */
 };
 
-static inline unsigned pp_stage_of(const struct pp_chain *chain, const struct pp_plan *plan,
-                                   enum pp_link link)
+/* A texel's copy counts as a multiplier's work. */
+static inline enum pp_stage pp_write_stage(const struct pp_plan *plan)
 {
-   return chain->links[link]->kind == V4_TEX || chain->links[link]->kind == V4_LOAD
-             ? PP_STAGE_VARYING
-             : pp_unit_infos[plan->units[link]].stage;
+   unsigned unit = plan->units[PP_LINK_MAIN];
+   return unit < PP_UNIT_VADD      ? PP_STAGE_MULTIPLY
+          : unit < PP_UNIT_COMBINE ? PP_STAGE_ADD
+                                   : PP_STAGE_LAST;
 }
 
-static inline bool pp_is_direct_leaf(const struct pp_chain *chain, const struct pp_leaf *leaf)
+/* ---- registers.c ---- */
+
+/* Finds the residences' first `live` and `next_read`, and the operands' `dies` and `next_read`. */
+void pp_find_lifetimes(struct pp_scheduler *s);
+
+/* The lanes that cannot be written at a moment, since something placed so far needs them then. */
+static inline pp_lanes pp_busy_at(const struct pp_scheduler *s, pp_moment moment)
 {
-   return chain->direct && leaf->operand == &chain->lookup->srcs[0];
+   const struct pp_bundle *bundle = &s->bundles.items[moment / PP_STAGES];
+   pp_lanes busy = bundle->busy[moment % PP_STAGES];
+   while (++bundle < s->bundles.items + s->end)
+      busy |= bundle->touched;
+   return busy;
 }
+
+/* A write keeps its lanes busy to the last stage, and a read to its own. */
+static inline void pp_touch(struct pp_bundle *bundle, pp_lanes lanes, enum pp_stage until)
+{
+   bundle->touched |= lanes;
+   for (unsigned stage = 0; stage < PP_STAGES; stage++)
+      bundle->busy[stage] |= stage <= until ? lanes : 0;
+}
+
+/* Finds the tightest fit, and changes nothing. */
+bool pp_find_room(const struct pp_scheduler *s, const struct pp_request *request,
+                  struct v4_home *home);
+
+static inline void pp_release(struct pp_scheduler *s, const struct v4_value *value,
+                              unsigned components)
+{
+   struct pp_residence *at = pp_at(s, value);
+   s->owned &= ~pp_lanes_of(value->home, components & at->resident);
+   at->resident &= ~components;
+}
+
+/* Goes on to the next block. Only what every path has in a register stays there. */
+void pp_leave_block(struct pp_scheduler *s);
 
 /* ---- describe.c ---- */
 
 void pp_describe_chain(const struct pp_scheduler *s, struct v4_op *op, struct pp_chain *chain);
 
-/* No instruction before this one can take the chain. */
-uint32_t pp_earliest_bundle(const struct pp_scheduler *s, const struct pp_chain *chain);
+/* ---- pools.c: these set the source's register and swizzle, or leave `use` as it was ---- */
 
-/* ---- pools.c: these say where the operand is read, or leave the pools as they were ---- */
-
-bool pp_find_immediate(struct pp_pools *pools, const struct v4_slot *origins, unsigned mask,
-                       struct v4_home *read);
-bool pp_find_on_stack(struct pp_pools *pools, const struct v4_value *value, struct v4_home *read);
+bool pp_find_immediate(struct v4_slot *pools, struct pp_pool_use *use,
+                       const struct v4_operand *operand, struct pp_src *src);
+bool pp_find_on_stack(struct pp_pool_use *use, const struct pp_residence *at,
+                      const struct v4_operand *operand, struct pp_src *src);
 
 /* ---- plan.c ---- */
 
-enum pp_outcome pp_plan_chain(const struct pp_scheduler *s, const struct pp_chain *chain,
-                              uint32_t bundle, struct pp_plan *plan);
+/* Tries the instructions in turn, until one fits or a new one would not either. */
+enum pp_outcome pp_plan_chain(struct pp_scheduler *s, struct pp_chain *chain, struct pp_plan *plan);
 
-/* A unit that is not among `used` and can copy these lanes of a texel, or -1. */
-int pp_copy_unit(unsigned used, unsigned lanes);
+/* A unit that is not among `used` and can copy this many lanes of a texel, or -1. */
+static inline int pp_copy_unit(unsigned used, unsigned components)
+{
+   unsigned able = v4_is_single(components) ? PP_MULS | PP_ADDS : PP_UNIT(VMUL) | PP_UNIT(VADD);
+   return able & ~used ? (int)gir_first_bit(able & ~used) : -1;
+}
 
 /* ---- spell.c ---- */
 
@@ -191,10 +314,24 @@ void pp_spell_chain(const struct pp_chain *chain, const struct pp_plan *plan,
 
 void pp_commit(struct pp_scheduler *s, const struct pp_chain *chain, const struct pp_plan *plan);
 
+void pp_add_bundles(struct pp_scheduler *s, uint32_t last);
+
 /* Both make the bundle if there is none; the second counts it as in use. */
-struct pp_bundle *pp_bundle_at(struct pp_scheduler *s, uint32_t index);
-struct pp_bundle *pp_use_bundle(struct pp_scheduler *s, uint32_t index);
-void pp_note_read(struct pp_scheduler *s, unsigned reg, unsigned lanes, v4_moment moment);
+static inline struct pp_bundle *pp_bundle_at(struct pp_scheduler *s, uint32_t index)
+{
+   if (index >= s->bundles.count)
+      pp_add_bundles(s, index);
+   return &s->bundles.items[index];
+}
+
+static inline struct pp_bundle *pp_use_bundle(struct pp_scheduler *s, uint32_t index)
+{
+   s->end = GIR_MAX(s->end, index + 1);
+   return pp_bundle_at(s, index);
+}
+
+/* Says that these components are read from their register, and not only from the sampler. */
+void pp_need_in_register(struct pp_scheduler *s, const struct v4_value *value, unsigned components);
 
 /* ---- spill.c ---- */
 
@@ -203,9 +340,13 @@ struct pp_access pp_stack_access(uint32_t stack_slot);
 /* Takes away a value's lanes, after saving it if the stack does not have it. */
 void pp_evict(struct pp_scheduler *s, struct v4_value *value);
 
+/* A value that could move to another register, and so help to make room; or NULL. */
+struct v4_value *pp_find_obstacle(const struct pp_scheduler *s, const struct pp_chain *chain,
+                                  const struct pp_request *wanted);
+
 /* Evicts what is needed last, among the values that are in the way and not in the chain. */
 bool pp_make_room(struct pp_scheduler *s, const struct pp_chain *chain,
-                  const struct v4_request *wanted);
+                  const struct pp_request *wanted);
 
 /* ---- emit.c ---- */
 

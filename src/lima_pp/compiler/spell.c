@@ -12,74 +12,33 @@ struct pp_varying pp_varying_from(unsigned slot, unsigned first_lane, unsigned c
    return varying;
 }
 
-/* An operand as the hardware reads it, with the lane for each lane of its operation. */
-struct source {
-   struct pp_src src;
-   uint8_t lanes[V4_LANES];
-   bool from_mul;
-};
-
-static struct source source_of(const struct pp_chain *chain, const struct pp_plan *plan,
-                               const struct v4_op *op, unsigned index)
+/* Of a source that is read in one lane. */
+static struct pp_src as_scalar(struct pp_src src, unsigned lane)
 {
-   const struct v4_operand *operand = &op->srcs[index];
-   struct v4_home read = { 0, { 0, 1, 2, 3 } };
-   struct source source = { .src = { .abs = operand->abs, .neg = operand->neg } };
-
-   if (operand->value->kind != V4_FORWARDED) {
-      unsigned leaf = 0;
-      while (chain->leaves[leaf].operand != operand)
-         leaf++;
-      read = plan->reads[leaf];
-   } else if (operand->value->forwarder == chain->lookup) {
-      read.reg = PP_REG_TEXTURE;
-      for (unsigned i = 0; i < chain->lookup->width; i++)
-         read.lanes[chain->lookup->components[i]] = chain->lookup->fetched[i];
-   } else {
-      source.from_mul = true;
-   }
-
-   source.src.reg = read.reg;
-   for (unsigned lane = 0; lane < v4_src_width(op, index); lane++)
-      source.lanes[lane] = read.lanes[operand->components[lane]];
-   return source;
+   src.swizzle = v4_lane(src.swizzle, lane);
+   return src;
 }
 
-static struct pp_src as_scalar(struct source source)
-{
-   source.src.swizzle = source.from_mul ? 0 : source.lanes[0];
-   return source.src;
-}
-
-/* Lane i of the operation is computed in lane `places[i]`. The other lanes repeat the first. */
-static struct pp_src as_vector(struct source source, const uint8_t *places, unsigned width)
-{
-   unsigned swizzle = source.lanes[0] * 0x55;
-   for (unsigned i = 1; i < width; i++)
-      swizzle ^= (source.lanes[0] ^ source.lanes[i]) << 2 * places[i];
-   source.src.swizzle = swizzle;
-   return source.src;
-}
-
-static void spell_lookup(const struct pp_chain *chain, const struct pp_plan *plan,
-                         struct pp_instr *instr)
+static void spell_lookup(const struct pp_chain *chain, struct pp_instr *instr)
 {
    const struct v4_op *op = chain->lookup;
-   const struct v4_value *coord = op->srcs[0].value;
-   unsigned width = op->src_widths[0] - op->projective;
+   const struct pp_src *srcs =
+      chain->srcs[op == chain->links[PP_LINK_MAIN] ? PP_LINK_MAIN : PP_LINK_LOOKUP];
+   unsigned width = v4_count(op->src_lanes[0]) - op->projective;
    unsigned divisor = GIR_MAX(width, 2);
 
    if (chain->direct) {
+      struct v4_home home = op->srcs[0].value->home;
+      v4_swizzle lanes = v4_compose(home.lanes, op->srcs[0].swizzle);
       if (op->projective)
-         divisor = coord->home.lanes[op->srcs[0].components[width]];
+         divisor = v4_lane(lanes, width);
       instr->varying =
-         pp_varying_from(coord->home.reg, coord->home.lanes[op->srcs[0].components[0]],
-                         op->projective ? divisor + 1 : width);
+         pp_varying_from(home.reg, v4_lane(lanes, 0), op->projective ? divisor + 1 : width);
    } else {
-      uint8_t places[V4_LANES] = { 0, 1, 2, 3 };
-      places[width] = divisor;
-      instr->varying = (struct pp_varying){ PP_SOURCE_REG, .dest = PP_REG_NONE };
-      instr->varying.src = as_vector(source_of(chain, plan, op, 0), places, op->src_widths[0]);
+      v4_swizzle lanes = v4_mask_facts[gir_mask(width)].members;
+      instr->varying = (struct pp_varying){ PP_SOURCE_REG, .src = srcs[0], .dest = PP_REG_NONE };
+      instr->varying.src.swizzle =
+         v4_compose(srcs[0].swizzle, op->projective ? v4_with_lane(lanes, divisor, width) : lanes);
    }
 
    if (op->dim == GIR_DIM_CUBE)
@@ -93,83 +52,88 @@ static void spell_lookup(const struct pp_chain *chain, const struct pp_plan *pla
    instr->sampler.type = op->dim == GIR_DIM_CUBE ? PP_SAMPLER_CUBE : PP_SAMPLER_PLAIN;
    if (op->op != GIR_TEX_tex) {
       instr->sampler.lod_mode = op->op == GIR_TEX_txb ? PP_LOD_BIAS : PP_LOD_EXPLICIT;
-      instr->sampler.lod = as_scalar(source_of(chain, plan, op, 1));
+      instr->sampler.lod = as_scalar(srcs[1], 0);
    }
 }
 
-static void swap(struct source *a, struct source *b)
+static void swap(struct pp_src *a, struct pp_src *b)
 {
-   struct source first = *a;
+   struct pp_src first = *a;
    *a = *b;
    *b = first;
 }
 
 /* Finds operands A and B, of which only A can be the multiplier's result. */
-static void find_operands(const struct pp_chain *chain, const struct pp_plan *plan,
-                          const struct v4_op *op, bool in_combine, struct source *a,
-                          struct source *b)
+static inline void find_operands(const struct v4_op *op, const struct pp_src *srcs, bool in_combine,
+                                 struct pp_alu *alu)
 {
-   unsigned first = op->op == GIR_OP_fcsel;
-   *a = source_of(chain, plan, op, first);
-   *b = op->num_srcs > 1 ? source_of(chain, plan, op, first + 1) : *a;
+   struct pp_src *a = &alu->a, *b = &alu->b;
+   srcs += op->op == GIR_OP_fcsel;
+   *a = srcs[0];
+   if (op->num_srcs == 1) {
+      /* GL's y runs against the rows, so both derivatives are v(a) - v(b). */
+      if (gir_op_has(op->op, GIR_DERIVATIVE))
+         *b = (struct pp_src){ a->reg, a->swizzle, a->abs, !a->neg };
+      return;
+   }
 
-   /* GL's y runs against the rows, so both derivatives are v(a) - v(b). */
-   if (gir_op_has(op->op, GIR_DERIVATIVE))
-      b->src.neg ^= true;
-   if (op->op == GIR_OP_slt || (in_combine && (b->src.neg || b->src.abs)))
+   *b = srcs[1];
+   if (op->op == GIR_OP_slt || (in_combine && (b->neg || b->abs)))
       swap(a, b);
-   if (b->from_mul && op->num_srcs > 1) {
+   if (b->reg == PP_FROM_MULTIPLIER) {
       swap(a, b);
-      a->src.neg ^= !gir_op_has(op->op, GIR_COMMUTES);
-      b->src.neg ^= !gir_op_has(op->op, GIR_COMMUTES);
+      a->neg ^= !gir_op_has(op->op, GIR_COMMUTES);
+      b->neg ^= !gir_op_has(op->op, GIR_COMMUTES);
    }
 }
 
-static void spell_alu(const struct pp_chain *chain, const struct pp_plan *plan, enum pp_link link,
-                      struct pp_instr *instr)
+static GIR_ALWAYS_INLINE void spell_alu(const struct pp_chain *chain, const struct pp_plan *plan,
+                                        enum pp_link link, struct pp_instr *instr)
 {
-   static const uint8_t outmods[] = { [V4_PLAIN] = PP_OUTMOD_NONE,
-                                      [V4_SATURATE] = PP_OUTMOD_SAT,
-                                      [V4_POSITIVE] = PP_OUTMOD_POS,
-                                      [V4_TRUNCATE] = PP_OUTMOD_INT };
+   _Static_assert(V4_SATURATE == (int)PP_OUTMOD_SAT && V4_POSITIVE == (int)PP_OUTMOD_POS &&
+                     V4_TRUNCATE == (int)PP_OUTMOD_INT,
+                  "in step");
    const struct v4_op *op = chain->links[link];
    enum pp_unit unit = plan->units[link];
-   enum pp_op code = op->kind == V4_LOAD ? PP_OP_MOV : pp_op_of(op);
+   enum pp_op code = pp_op_of(op);
    struct pp_alu *alu = PP_ALU(instr, unit);
-   struct source a = { .src.reg = PP_REG_UNIFORM }, b;
    if (op->kind == V4_LOAD)
-      memcpy(a.lanes, op->fetched, V4_LANES);
+      alu->a = (struct pp_src){ PP_REG_UNIFORM, op->fetched };
    else
-      find_operands(chain, plan, op, unit == PP_UNIT_COMBINE, &a, &b);
+      find_operands(op, chain->srcs[link], unit == PP_UNIT_COMBINE, alu);
 
    if (unit == PP_UNIT_COMBINE && code == PP_OP_MUL)
       alu->form = PP_COMBINE_MULTIPLY;
    else
       alu->opcode = pp_opcode(unit, code);
-   alu->outmod = outmods[op->outmod];
-   alu->from_mul = a.from_mul;
+   alu->outmod = op->outmod;
 
-   uint8_t places[V4_LANES] = { 0 };
-   for (unsigned i = 0; i < op->width; i++)
-      places[i] = link == PP_LINK_MAIN ? plan->dest.lanes[op->components[i]] : op->components[i];
-
+   /* A lead computes each component in the lane of that number. Spare lanes repeat the first. */
    struct pp_shape shape = pp_alu_shape(instr, unit);
+   v4_swizzle places = link == PP_LINK_MAIN ? plan->dest.lanes : V4_XYZW;
+   unsigned first = gir_first_bit(op->mask);
    if (link == PP_LINK_MAIN) {
       alu->dest = plan->dest.reg;
-      alu->mask = shape.dest ? v4_component_mask(places, op->width) : 1;
-      alu->lane = shape.dest ? 0 : places[0];
+      alu->mask = shape.dest ? v4_picked(places, op->mask) : 1;
+      alu->lane = shape.dest ? 0 : v4_lane(places, first);
    }
 
-   if (op->op == GIR_OP_fsum && op->kind == V4_ALU)
-      alu->a = as_vector(a, (const uint8_t[]){ 0, 1, 2, 3 }, op->src_widths[0]);
-   else
-      alu->a = shape.a ? as_vector(a, places, op->width) : as_scalar(a);
-   if (pp_op_infos[code].operands == 2)
-      alu->b = shape.b ? as_vector(b, places, op->width) : as_scalar(b);
+   v4_swizzle components = shape.b ? v4_invert(places, op->mask) : first;
+   unsigned summed = op->kind == V4_ALU ? op->src_lanes[0] : 0;
+   alu->a.swizzle =
+      shape.a ? v4_compose(alu->a.swizzle, summed ? v4_mask_facts[summed].members : components)
+              : v4_lane(alu->a.swizzle, first);
+   alu->b.swizzle =
+      shape.b ? v4_compose(alu->b.swizzle, components) : v4_lane(alu->b.swizzle, first);
+
+   if (alu->a.reg == PP_FROM_MULTIPLIER) {
+      alu->from_mul = true;
+      alu->a.reg = 0;
+      alu->a.swizzle = shape.a ? alu->a.swizzle : 0;
+   }
 }
 
-static void spell_branch(const struct pp_chain *chain, const struct pp_plan *plan,
-                         struct pp_instr *instr)
+static void spell_branch(const struct pp_chain *chain, struct pp_instr *instr)
 {
    const struct v4_op *op = chain->links[PP_LINK_MAIN];
    struct pp_branch *branch = &instr->branch;
@@ -178,8 +142,8 @@ static void spell_branch(const struct pp_chain *chain, const struct pp_plan *pla
    if (!op->num_srcs)
       return;
 
-   branch->a = as_scalar(source_of(chain, plan, op, 0));
-   branch->b = as_scalar(source_of(chain, plan, op, 1));
+   branch->a = as_scalar(chain->srcs[PP_LINK_MAIN][0], 0);
+   branch->b = as_scalar(chain->srcs[PP_LINK_MAIN][1], 0);
    branch->condition = op->op == GIR_OP_flt   ? PP_IF_LT
                        : op->op == GIR_OP_fge ? PP_IF_GT | PP_IF_EQ
                        : op->op == GIR_OP_feq ? PP_IF_EQ
@@ -193,16 +157,16 @@ void pp_spell_chain(const struct pp_chain *chain, const struct pp_plan *plan,
    const struct v4_op *op = chain->links[PP_LINK_MAIN];
    instr->units |= plan->all_units;
    if (chain->lookup)
-      spell_lookup(chain, plan, instr);
+      spell_lookup(chain, instr);
    if (chain->links[PP_LINK_LEAD])
       spell_alu(chain, plan, PP_LINK_LEAD, instr);
    if (op->kind == V4_ALU || op->kind == V4_LOAD)
       spell_alu(chain, plan, PP_LINK_MAIN, instr);
    else if (op->kind != V4_TEX)
-      spell_branch(chain, plan, instr);
+      spell_branch(chain, instr);
 
    if (op->kind == V4_LOAD) {
       instr->uniform.has_offset = true;
-      instr->uniform.offset = as_scalar(source_of(chain, plan, op, 0));
+      instr->uniform.offset = as_scalar(chain->srcs[PP_LINK_MAIN][0], 0);
    }
 }

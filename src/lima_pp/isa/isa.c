@@ -13,16 +13,6 @@ const struct pp_op_info pp_op_infos[PP_OP_COUNT] = { PP_OPS(AS_OP_INFO) };
 #define AS_SOURCE_NAME(NAME, name, code, reads_reg) [code] = #name,
 const char *const pp_source_names[PP_SOURCE_COUNT] = { PP_VARYING_SOURCES(AS_SOURCE_NAME) };
 
-struct pp_shape pp_alu_shape(const struct pp_instr *instr, enum pp_unit unit)
-{
-   if (unit == PP_UNIT_COMBINE) {
-      unsigned form = PP_ALU(instr, unit)->form;
-      return (struct pp_shape){ false, form & PP_COMBINE_VECTOR_B, form & PP_COMBINE_VECTOR_DEST };
-   }
-   bool vector = unit == PP_UNIT_VMUL || unit == PP_UNIT_VADD;
-   return (struct pp_shape){ vector, vector, vector };
-}
-
 enum pp_op pp_alu_op(const struct pp_instr *instr, enum pp_unit unit)
 {
    const struct pp_alu *alu = PP_ALU(instr, unit);

@@ -200,7 +200,16 @@ unsigned pp_alu_written_lanes(const struct pp_instr *instr, enum pp_unit unit);
 struct pp_shape {
    bool a, b, dest;
 };
-struct pp_shape pp_alu_shape(const struct pp_instr *instr, enum pp_unit unit);
+
+static inline struct pp_shape pp_alu_shape(const struct pp_instr *instr, enum pp_unit unit)
+{
+   if (unit == PP_UNIT_COMBINE) {
+      unsigned form = PP_ALU(instr, unit)->form;
+      return (struct pp_shape){ false, form & PP_COMBINE_VECTOR_B, form & PP_COMBINE_VECTOR_DEST };
+   }
+   bool vector = unit == PP_UNIT_VMUL || unit == PP_UNIT_VADD;
+   return (struct pp_shape){ vector, vector, vector };
+}
 
 /* Whether the instruction samples or takes a derivative. */
 bool pp_needs_sync(const struct pp_instr *instr);
