@@ -279,6 +279,10 @@ TEST(points_are_front_facing_squares_and_sprites_are_not_snapped)
    assert_true(area(&bench) == -9);
    assert_true(bench.drawn[0].position[0] == 9 && bench.drawn[0].position[1] == 62);
 
+   struct shaded on_an_edge = at(9.9999f, 63.25f, 1);
+   run(&bench, GALLITE_POINTS, &on_an_edge, 1);
+   assert_true(bench.drawn[0].position[0] == 9);
+
    bench.state = (struct gallite_rasterizer_state){ .point_size_from_shader = true,
                                                     .point_sprite = true,
                                                     .sprite_t_from_bottom = true };

@@ -22,9 +22,8 @@ static inline void succeed(bool succeeded)
       fail_msg("%s", message);
 }
 
-static inline struct gallite_resource *create(enum gallite_resource_kind kind,
-                                              enum gallite_format format, uint32_t width,
-                                              uint32_t height)
+static inline struct gallite_resource *
+create(enum gallite_resource_kind kind, enum gallite_format format, uint32_t width, uint32_t height)
 {
    struct gallite_resource *resource = gallite_resource_create(
       scene.screen, &(struct gallite_resource_info){ kind, format, width, height });
@@ -49,8 +48,9 @@ static inline void bind_state(struct gallite_state *state)
 static inline void set_framebuffer(uint32_t width, uint32_t height, bool has_depth)
 {
    scene.color = create(GALLITE_TEXTURE_2D, GALLITE_FORMAT_B8G8R8A8_UNORM, width, height);
-   scene.depth =
-      has_depth ? create(GALLITE_TEXTURE_2D, GALLITE_FORMAT_Z24_UNORM_S8_UINT, width, height) : NULL;
+   scene.depth = has_depth
+                    ? create(GALLITE_TEXTURE_2D, GALLITE_FORMAT_Z24_UNORM_S8_UINT, width, height)
+                    : NULL;
    succeed(!gallite_set_framebuffer(scene.pipe, &(struct gallite_surface){ scene.color }, 1,
                                     &(struct gallite_surface){ scene.depth }));
    gallite_resource_destroy(scene.color);
@@ -62,7 +62,8 @@ static inline void set_framebuffer(uint32_t width, uint32_t height, bool has_dep
 
 static inline void draw(enum triangle triangle)
 {
-   succeed(!gallite_draw(scene.pipe, &(struct gallite_draw_info){ GALLITE_TRIANGLES, triangle, 3 }));
+   succeed(
+      !gallite_draw(scene.pipe, &(struct gallite_draw_info){ GALLITE_TRIANGLES, triangle, 3 }));
 }
 
 static inline int open_scene(void **state __attribute__((unused)))
@@ -70,8 +71,9 @@ static inline int open_scene(void **state __attribute__((unused)))
    scene.screen = gallite_screen_open("mali400", NULL, 0);
    succeed(true);
    scene.pipe = gallite_pipe_create(scene.screen);
-   bind_shader(GALLITE_STAGE_VERTEX, "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL OUT[1], GENERIC[0]\n"
-                                     "MOV OUT[0], IN[0]\nMOV OUT[1], IN[0]\nEND\n");
+   bind_shader(GALLITE_STAGE_VERTEX,
+               "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL OUT[1], GENERIC[0]\n"
+               "MOV OUT[0], IN[0]\nMOV OUT[1], IN[0]\nEND\n");
 
    static const float corners[][2] = { { -1, -1 }, { 1, -1 }, { -1, 1 },
                                        { -1, -1 }, { 3, -1 }, { -1, 3 } };

@@ -2,18 +2,21 @@
 #include "scene.h"
 
 #include <png.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static char **arguments;
 
 TEST(the_example_draws_a_chequered_triangle)
 {
-   char *command;
-   assert_true(asprintf(&command, "'%s' '%s'", arguments[1], arguments[2]) > 0);
+   pid_t example;
+   int status;
    remove(arguments[2]);
-   assert_int_equal(system(command), 0);
-   free(command);
+   assert_int_equal(posix_spawn(&example, arguments[1], NULL, NULL, arguments + 1, environ), 0);
+   assert_true(waitpid(example, &status, 0) == example && status == 0);
 
    static uint32_t pixels[256][256];
    png_image image = { .version = PNG_IMAGE_VERSION };

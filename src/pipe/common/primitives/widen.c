@@ -6,7 +6,7 @@
 /* The least step of either GPU's grid. It settles ties as GL does, whatever the GPU's fill rule. */
 #define NUDGE 0.0625f
 
-enum { STIPPLE_BITS = 16, MAX_LINE_LENGTH = 1 << 16 };
+enum { SUBPIXELS = 256, STIPPLE_BITS = 16, MAX_LINE_LENGTH = 1 << 16 };
 
 static float clamp_size(float size)
 {
@@ -25,9 +25,11 @@ static void put_quad(struct prim_stage *stage, struct prim_corner quad[4], bool 
    prim_put_polygon(stage, quad, 4);
 }
 
-/* A whole number of pixels wide, the point covers whole pixels. */
+/* A whole number of pixels wide, the point covers whole pixels. As on a GPU, its centre first goes
+ * to a subpixel grid, so that the transform's rounding cannot move it across a pixel's edge. */
 static float snap(float centre, float size)
 {
+   centre = roundf(centre * SUBPIXELS) / SUBPIXELS;
    return fmodf(size, 2) == 1 ? floorf(centre) + 0.5f : floorf(centre + 0.5f);
 }
 
