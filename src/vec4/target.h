@@ -27,6 +27,7 @@ struct v4_target {
    bool fetches_derivatives; /* in the texture unit: from a register, to a register */
    bool fetches_inputs;      /* by V4_FETCH; else they are varyings */
    bool aligns_coordinates;  /* the sampler takes a varying only from certain lanes */
+   bool maps_source;         /* see source_map.h */
    unsigned varying_slots;
    unsigned comfortable_lanes; /* with more live at once, it may have to spill; or 0 */
 

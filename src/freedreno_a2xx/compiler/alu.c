@@ -199,11 +199,13 @@ void a2xx_add_issue(struct a2xx_scheduler *s, const struct a2xx_issue *issue)
    if (issue->count) {
       a2xx_allocate(s, issue->vector, issue->count);
       spell_vector(s, &row->alu, issue);
+      a2xx_map_source(s, A2XX_PART_VECTOR, issue->vector[0]->loc);
    }
    if (scalar) {
       if (scalar->dest)
          a2xx_allocate(s, &scalar, 1);
       a2xx_spell_scalar(s, &row->alu, scalar);
+      a2xx_map_source(s, A2XX_PART_SCALAR, scalar->loc);
    }
 
    if (export) {

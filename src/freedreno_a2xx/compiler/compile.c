@@ -85,6 +85,7 @@ static bool compile_once(struct gir_shader *shader, const struct a2xx_options *o
       .broadcasts = true,
       .fetches_derivatives = true,
       .fetches_inputs = shader->stage == GIR_STAGE_VERTEX,
+      .maps_source = options->source_map,
       .varying_slots = A2XX_PARAMETER_COUNT,
       .system_slot = A2XX_GENERATED_INPUT + 1,
    };

@@ -4,6 +4,7 @@
 #include "freedreno_a2xx/isa/isa.h"
 #include "ir/shader.h"
 #include "vec4/origin.h"
+#include "vec4/source_map.h"
 
 enum { A2XX_BINNING_BUFFERS = 8 };
 
@@ -13,6 +14,29 @@ enum { A2XX_BINNING_BUFFERS = 8 };
 
 /* The fetch constants. Pixel textures start at 0. */
 enum { A2XX_FIRST_VERTEX_TEXTURE = 16, A2XX_FIRST_BUFFER_SLOT = 20 };
+
+/* What a stage may use, with the least program of the other stage beside it in the stores. */
+static inline unsigned a2xx_max_slots(enum gir_stage stage)
+{
+   enum { LEAST_VERTEX_PROGRAM = 3, LEAST_PIXEL_PROGRAM = 2 };
+   return A2XX_STORE_SLOTS -
+          (stage == GIR_STAGE_VERTEX ? LEAST_PIXEL_PROGRAM : LEAST_VERTEX_PROGRAM);
+}
+
+static inline unsigned a2xx_max_constants(enum gir_stage stage)
+{
+   enum { FIXED_ENTRIES = 32 };
+   return stage == GIR_STAGE_VERTEX ? A2XX_CONSTANT_COUNT
+                                    : A2XX_CONSTANT_STORE - A2XX_CONSTANT_COUNT - FIXED_ENTRIES;
+}
+
+static inline unsigned a2xx_max_textures(enum gir_stage stage)
+{
+   return stage == GIR_STAGE_VERTEX ? 4 : A2XX_FIRST_VERTEX_TEXTURE;
+}
+
+/* The units of a source map. */
+enum a2xx_part { A2XX_PART_VECTOR, A2XX_PART_SCALAR, A2XX_PART_FETCH };
 
 /* The slots that V4_DRIVER origins name. */
 enum a2xx_driver_slot {
@@ -49,6 +73,7 @@ struct a2xx_binary {
    uint32_t num_fetches, num_serialized, num_loops;
    unsigned num_registers;
    unsigned features; /* those that are documented but unproven, as the ISA names them */
+   struct v4_source_map source_map; /* by ALU and fetch instruction; empty unless asked for */
 
    const struct v4_slot *constants;
    uint32_t num_constants;
@@ -71,6 +96,7 @@ struct a2xx_binary {
 struct a2xx_options {
    bool preamble;
    bool search; /* takes hundreds of times as long, for code that is never worse */
+   bool source_map;
 
    /* Fragment position and derivatives count y from the first row in memory. Without this they
     * count it from the last, as GL does in a window. */

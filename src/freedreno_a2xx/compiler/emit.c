@@ -18,6 +18,14 @@ struct emitter {
    GIR_ARRAY(struct a2xx_attribute_fetch) attributes;
 };
 
+/* For the instruction added last. */
+static inline void map_source(struct emitter *e, a2xx_moment moment)
+{
+   if (e->s->source_map.rows.count)
+      *v4_map_row(e->s->arena, &e->binary->source_map, e->b.slots.count - 1) =
+         v4_mapped_locs(&e->s->source_map, moment);
+}
+
 /* ---- Waiting for fetches ---- */
 
 static bool wait_if(struct emitter *e, bool hazard)
@@ -75,6 +83,7 @@ static void emit_attribute(struct emitter *e, const struct a2xx_row_fetch *from)
    fetch.vertex.follow = e->attributes.count;
    fetch.vertex.hint = fetch.vertex.follow ? 2 : 3;
    uint32_t slot = emit_fetch(e, &fetch, from->read);
+   map_source(e, from->moment);
    *GIR_PUSH(e->s->arena, e->attributes) = (struct a2xx_attribute_fetch){ slot, from->attribute };
 }
 
@@ -90,8 +99,10 @@ static void emit_fetches(struct emitter *e, const struct a2xx_row_fetch *next)
    }
    if (last)
       emit_attribute(e, last);
-   for (; next; next = next->next)
+   for (; next; next = next->next) {
       emit_fetch(e, &next->fetch, next->read);
+      map_source(e, next->moment);
+   }
 }
 
 /* ---- Exports ---- */
@@ -184,8 +195,10 @@ static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_src *z
    const struct a2xx_row *row = &e->s->rows.items[index];
    emit_fetches(e, row->fetches);
    allocate_up_to(e, row->rank, zero);
-   if (row->moment)
+   if (row->moment) {
       emit_alu(e, &row->alu);
+      map_source(e, row->moment);
+   }
 
    if (row->starts_loop) {
       e->loop_tops[index] = a2xx_label(&e->b);

@@ -1,13 +1,15 @@
 /* Spells lookups, derivatives and attributes as fetches, which the next row will start with. */
 #include "freedreno_a2xx/compiler/scheduler.h"
 
-static struct a2xx_row_fetch *add_fetch(struct a2xx_scheduler *s, struct a2xx_fetch fetch)
+static struct a2xx_row_fetch *add_fetch(struct a2xx_scheduler *s, const struct v4_op *op,
+                                        struct a2xx_fetch fetch)
 {
    struct a2xx_row_fetch *added = GIR_NEW_UNSET(s->arena, struct a2xx_row_fetch, 1);
    *added = (struct a2xx_row_fetch){ fetch, .moment = ++s->now };
    added->fetch.predicated = added->fetch.condition = s->depth;
    *s->fetches_end = added;
    s->fetches_end = &added->next;
+   a2xx_map_source(s, A2XX_PART_FETCH, op->loc);
    return added;
 }
 
@@ -16,7 +18,7 @@ static struct a2xx_row_fetch *add_reading(struct a2xx_scheduler *s, enum a2xx_fe
 {
    enum { COORDINATE_LANES = 7 };
    struct a2xx_src src = a2xx_locate(s, operand);
-   struct a2xx_row_fetch *added = add_fetch(s, a2xx_texture_fetch(code));
+   struct a2xx_row_fetch *added = add_fetch(s, op, a2xx_texture_fetch(code));
    added->fetch.src = src.index;
    added->fetch.swizzle =
       v4_blend(0, v4_compose(src.swizzle, v4_mask_facts[v4_src_lanes(op, operand)].members),
@@ -82,7 +84,7 @@ struct a2xx_fetch a2xx_fetch_attribute(uint32_t attribute)
 
 void a2xx_add_vertex_fetch(struct a2xx_scheduler *s, struct v4_op *op)
 {
-   struct a2xx_row_fetch *added = add_fetch(s, a2xx_fetch_attribute(op->base));
+   struct a2xx_row_fetch *added = add_fetch(s, op, a2xx_fetch_attribute(op->base));
    added->attribute = op->base;
    added->read = (struct a2xx_lanes){ 0, 1 };
    set_destination(s, op, &added->fetch);

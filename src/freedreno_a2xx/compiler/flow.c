@@ -21,6 +21,9 @@ static struct a2xx_row *add_row(struct a2xx_scheduler *s, enum a2xx_unit unit,
    half->dest = s->counter.index;
    half->mask = 1u << v4_lane(s->counter.swizzle, 0);
    row->alu.predicate = predicate;
+   a2xx_map_source(s, unit == A2XX_SCALAR ? A2XX_PART_SCALAR : A2XX_PART_VECTOR,
+                   s->program->blocks[s->block].marker ? s->program->blocks[s->block].marker->loc
+                                                       : 0);
    return row;
 }
 

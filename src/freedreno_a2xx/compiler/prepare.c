@@ -1,7 +1,7 @@
 /* One forward sweep that makes each operation one that an instruction can be. */
 #include "freedreno_a2xx/compiler/steps.h"
 
-enum { MAX_PIXEL_SAMPLERS = 16, MAX_VERTEX_SAMPLERS = 4, MAX_ATTRIBUTES = 16 };
+enum { MAX_ATTRIBUTES = 16 };
 
 struct preparer {
    struct v4_program *program;
@@ -16,8 +16,7 @@ struct preparer {
 static bool check_operation(const struct gir_shader *shader, const struct v4_op *op)
 {
    struct gir_place place = gir_place_of(shader, op->loc);
-   unsigned max_samplers =
-      shader->stage == GIR_STAGE_VERTEX ? MAX_VERTEX_SAMPLERS : MAX_PIXEL_SAMPLERS;
+   unsigned max_samplers = a2xx_max_textures(shader->stage);
    if (op->kind == V4_ALU && !a2xx_has_opcode(op))
       return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED, "the Adreno 2xx has no %s",
                       gir_op_infos[op->op].name);

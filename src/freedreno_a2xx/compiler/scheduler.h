@@ -128,7 +128,15 @@ struct a2xx_scheduler {
 
    unsigned features;
    bool exports_parameters;
+   struct v4_source_map source_map; /* by moment */
 };
+
+/* For a part of the instruction added last. */
+static inline void a2xx_map_source(struct a2xx_scheduler *s, enum a2xx_part part, uint32_t loc)
+{
+   if (s->program->target->maps_source)
+      v4_map_row(s->arena, &s->source_map, s->now)->of_units[part] = loc;
+}
 
 /* It takes the fetches that wait for it, and is predicated inside control flow. */
 static inline struct a2xx_row *a2xx_add_row(struct a2xx_scheduler *s)

@@ -56,18 +56,3 @@ bool a2xx_prepare(struct v4_program *program, struct a2xx_inputs *inputs);
  * missing if the program is beyond a limit. */
 void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs, bool binning,
                    struct a2xx_binary *binary);
-
-/* What a stage may use, with the least program of the other stage beside it in the stores. */
-static inline unsigned a2xx_max_slots(enum gir_stage stage)
-{
-   enum { LEAST_VERTEX_PROGRAM = 3, LEAST_PIXEL_PROGRAM = 2 };
-   return A2XX_STORE_SLOTS -
-          (stage == GIR_STAGE_VERTEX ? LEAST_PIXEL_PROGRAM : LEAST_VERTEX_PROGRAM);
-}
-
-static inline unsigned a2xx_max_constants(enum gir_stage stage)
-{
-   enum { FIXED_ENTRIES = 32 };
-   return stage == GIR_STAGE_VERTEX ? A2XX_CONSTANT_COUNT
-                                    : A2XX_CONSTANT_STORE - A2XX_CONSTANT_COUNT - FIXED_ENTRIES;
-}

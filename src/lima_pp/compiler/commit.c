@@ -87,6 +87,24 @@ static void commit_load(struct pp_scheduler *s, const struct pp_input_load *load
    reg->freed = reg->loaded = pp_moment_of(load->bundle, PP_STAGE_MULTIPLY);
 }
 
+/* A move that the scheduler has added is charged to what needs it. */
+__attribute__((cold, noinline)) static void
+map_source(struct pp_scheduler *s, const struct pp_chain *chain, const struct pp_plan *plan)
+{
+   uint32_t loc = chain->links[PP_LINK_MAIN]->loc;
+   loc = loc || !s->waiting ? loc : s->waiting->links[PP_LINK_MAIN]->loc;
+   for (unsigned i = 0; i < plan->num_loads; i++)
+      v4_map_row(s->arena, &s->source_map, plan->loads[i].bundle)->of_units[PP_UNIT_VARYING] = loc;
+
+   uint32_t *locs = v4_map_row(s->arena, &s->source_map, plan->bundle)->of_units;
+   const struct v4_op *lead = chain->links[PP_LINK_LEAD];
+   locs[plan->units[PP_LINK_MAIN]] = loc;
+   if (lead)
+      locs[plan->units[PP_LINK_LEAD]] = lead->loc ? lead->loc : loc;
+   if (chain->lookup)
+      locs[PP_UNIT_VARYING] = locs[PP_UNIT_SAMPLER] = chain->lookup->loc;
+}
+
 void pp_commit(struct pp_scheduler *s, const struct pp_chain *chain, const struct pp_plan *plan)
 {
    struct v4_op *op = chain->links[PP_LINK_MAIN];
@@ -95,6 +113,8 @@ void pp_commit(struct pp_scheduler *s, const struct pp_chain *chain, const struc
 
    struct pp_bundle *bundle = pp_use_bundle(s, plan->bundle);
    pp_spell_chain(chain, plan, &bundle->instr);
+   if (s->program->target->maps_source)
+      map_source(s, chain, plan);
    bundle->use = plan->use;
    if (plan->use.stack_slot) {
       struct pp_stack_slot *slot = &s->stack.items[plan->use.stack_slot - 1];

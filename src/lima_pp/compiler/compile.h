@@ -3,6 +3,9 @@
 
 #include "ir/shader.h"
 #include "vec4/origin.h"
+#include "vec4/source_map.h"
+
+enum { PP_MAX_UNIFORM_SLOTS = 2048, PP_MAX_SAMPLERS = 16 };
 
 /* The slots that V4_DRIVER origins name. */
 enum pp_driver_slot {
@@ -13,6 +16,7 @@ enum pp_driver_slot {
 struct pp_options {
    bool preamble;
    bool search; /* takes hundreds of times as long, for code that is never worse */
+   bool source_map;
 
    /* Fragment position and derivatives count y from the first row in memory. Without this they
     * count it from the last, as GL does in a window. */
@@ -23,8 +27,9 @@ struct pp_options {
 struct pp_binary {
    const uint32_t *words;
    uint32_t num_words, num_instrs, num_loops;
-   const float (*literals)[8]; /* by instruction: its two constants, before rounding to fp16 */
-   const uint8_t *thresholds;  /* by instruction: those of their lanes that round away from 0 */
+   const float (*literals)[8];      /* by instruction: its two constants, before rounding to fp16 */
+   struct v4_source_map source_map; /* by enum pp_unit; empty unless asked for */
+   const uint8_t *thresholds; /* by instruction: those of their lanes that round away from 0 */
 
    const struct v4_slot *varyings, *uniforms;
    uint32_t num_varyings, num_uniforms;

@@ -10,6 +10,7 @@ struct emitter {
    uint8_t *thresholds;
    struct v4_table uniforms;
    uint32_t uniform_hints[16]; /* by a hash of the first lane: a slot, plus 1 */
+   struct v4_source_map source_map;
 };
 
 /* ---- Uniforms ---- */
@@ -124,6 +125,17 @@ static void emit_late_stores(struct emitter *e, const struct pp_span *span,
    }
 }
 
+/* For the instruction added last. What its bundle lacks among the ALUs is a texel's copy. */
+__attribute__((cold, noinline)) static void
+map_source(struct emitter *e, const struct pp_scheduler *s, const struct pp_bundle *bundle)
+{
+   struct v4_locs locs = v4_mapped_locs(&s->source_map, bundle - s->bundles.items);
+   gir_for_each_bit (unit,
+                     e->instrs.items[e->instrs.count - 1].units & ~bundle->instr.units & PP_ALUS)
+      locs.of_units[unit] = locs.of_units[PP_UNIT_SAMPLER];
+   *v4_map_row(e->arena, &e->source_map, e->instrs.count - 1) = locs;
+}
+
 static void emit_block(struct emitter *e, const struct pp_scheduler *s, const struct pp_span *span)
 {
    const struct pp_bundle *last = NULL;
@@ -135,6 +147,8 @@ static void emit_block(struct emitter *e, const struct pp_scheduler *s, const st
       fill_pools(e, instr, bundle);
       if (bundle->copy_needed)
          copy_texel(instr, bundle);
+      if (s->source_map.rows.count)
+         map_source(e, s, bundle);
       last = bundle;
    }
    emit_late_stores(e, span, last);
@@ -219,6 +233,7 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
    binary->words = words;
    binary->literals = (const float(*)[8])e.literals;
    binary->thresholds = e.thresholds;
+   binary->source_map = e.source_map;
    binary->uniforms = e.uniforms.slots.items;
    binary->num_uniforms = e.uniforms.slots.count;
 }

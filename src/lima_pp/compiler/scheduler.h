@@ -143,6 +143,7 @@ struct pp_scheduler {
    pp_lanes being_cleared;         /* which a move must not take */
    const struct pp_chain *waiting; /* for the move that is being placed; or NULL */
    GIR_ARRAY(struct pp_stack_slot) stack;
+   struct v4_source_map source_map; /* by bundle */
 };
 
 static inline struct pp_residence *pp_at(const struct pp_scheduler *s, const struct v4_value *value)

@@ -5,8 +5,6 @@
 #include "lima_pp/isa/isa.h"
 #include "vec4/program.h"
 
-enum { PP_MAX_UNIFORM_SLOTS = 2048, PP_MAX_SAMPLERS = 16 };
-
 enum { PP_OUTPUT_COLOR, PP_OUTPUT_DEPTH, PP_OUTPUT_COUNT };
 
 /* Rewrites float code into the operations that the PP has. */
