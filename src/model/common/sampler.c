@@ -104,6 +104,21 @@ static float4 filter_slice(const struct image *image, const struct taps *x, cons
    return y->weight == 0 ? first : mix(first, filter_row(image, *x, y->texels[1], z), y->weight);
 }
 
+/* A shortcut for what restoring a tile does. Gives false if anything else is asked for. */
+static inline bool read_plainly(const struct model_sampler *s, const float coords[3], float4 *texel)
+{
+   const struct sampler_level *level = s->levels;
+   float width = (float)level->size[0], height = (float)level->size[1];
+   float x = coords[0] * width, y = coords[1] * height;
+   if (!texel_is_rgba8(s->format) || s->dimensions != 2 || s->in_texels || s->address ||
+       !(x >= 0 && x < width && y >= 0 && y < height))
+      return false;
+   uint32_t word;
+   memcpy(&word, level->data + (int)y * level->pitch + (int)x * sizeof(word), sizeof(word));
+   *texel = texel_unpack_rgba8(word);
+   return true;
+}
+
 static float4 filter_level(const struct model_sampler *s, unsigned level, const float coords[3],
                            unsigned face, bool linear)
 {
@@ -154,7 +169,9 @@ bool sampler_sample(const struct model_sampler *s, const float coords[3], unsign
    if (!s->levels[level].data || (weight != 0 && !s->levels[level + 1].data))
       return false;
 
-   float4 texel = filter_level(s, level, coords, face, linear);
+   float4 texel;
+   if (linear || level || face || !read_plainly(s, coords, &texel))
+      texel = filter_level(s, level, coords, face, linear);
    if (weight != 0)
       texel = mix(texel, filter_level(s, level + 1, coords, face, linear), weight);
    float sources[8] = { texel[0], texel[1], texel[2], texel[3], [SAMPLER_SWIZZLE_1] = 1 };
