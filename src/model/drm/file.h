@@ -82,9 +82,9 @@ static inline struct drm_buffer *drm_buffer_find(const struct drm_file *file, ui
 }
 
 /* Requests carry the client's pointers as numbers. */
-static inline const void *drm_pointer(uint64_t number)
+static inline void *drm_pointer(uint64_t number)
 {
-   return (const void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr) */
+   return (void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 struct drm_syncobj {

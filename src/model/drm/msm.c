@@ -116,7 +116,7 @@ static int query_queue(const struct drm_file *file, struct msm_queue_query *requ
    else if (!request->result)
       return EFAULT;
    else
-      memcpy(msm_pointer(request->result), &queue->faults,
+      memcpy(drm_pointer(request->result), &queue->faults,
              GIR_MIN(request->length, sizeof(queue->faults)));
    return 0;
 }

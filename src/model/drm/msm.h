@@ -15,9 +15,3 @@ struct msm_queue {
 /* NULL if there is none. */
 struct msm_queue *msm_find_queue(const struct drm_file *file, uint32_t id);
 int msm_submit(struct drm_file *file, struct msm_gem_submit *request);
-
-static inline void *msm_pointer(uint64_t address)
-{
-   return (
-      void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): the kernel's interface */
-}

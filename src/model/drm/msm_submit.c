@@ -42,7 +42,7 @@ static int check_buffers(const struct job *job)
 static int relocate(const struct job *job, const struct msm_submit_commands *commands)
 {
    const struct model_region *region = listed_region(job, commands->buffer);
-   const struct msm_relocation *r = msm_pointer(commands->relocations);
+   const struct msm_relocation *r = drm_pointer(commands->relocations);
    if (commands->relocation_count && !r)
       return EFAULT;
    for (uint32_t i = 0; i < commands->relocation_count; i++) {
@@ -110,8 +110,8 @@ static bool run(void *data, struct gir_arena *arena, struct gir_diag *diag)
 
 int msm_submit(struct drm_file *file, struct msm_gem_submit *request)
 {
-   struct job job = { file, request, msm_pointer(request->buffers),
-                      msm_pointer(request->commands) };
+   struct job job = { file, request, drm_pointer(request->buffers),
+                      drm_pointer(request->commands) };
    struct msm_queue *queue = msm_find_queue(file, request->queue);
    if ((request->flags & ~SUBMIT_FLAGS) != MSM_PIPE_3D)
       return EINVAL;
