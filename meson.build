@@ -47,6 +47,7 @@ if meson.is_subproject()
 endif
 
 subdir('src/model')
+subdir('src/analyser')
 subdir('src/check')
 subdir('src/vtest')
 subdir('src/selftest')

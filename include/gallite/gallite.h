@@ -52,6 +52,11 @@ enum gallite_option_key {
    GALLITE_OPTION_CONSTANT = 9, /* ID=VALUE or NAME=VALUE, to specialise SPIR-V; may be repeated */
    GALLITE_OPTION_LIBCLC = 10,  /* link a kernel to libclc: its folder, or "" for /usr/lib/clc */
    GALLITE_OPTION_CACHE = 11, /* a folder in which libclc is kept ready; "" or none for no cache */
+   /* "0" to "3". At 3 a GPU's compiler searches for better code; the others are all the default. */
+   GALLITE_OPTION_OPTIMIZATION = 12,
+   /* NAME turns on a warning about fp16, "no-NAME" turns it off, and "fp16" names them all. They
+    * cost time, so they start off. It may be repeated. */
+   GALLITE_OPTION_WARNING = 13,
 
    /* These ignore it. */
    GALLITE_OPTION_NO_PREAMBLE = 4, /* leave arithmetic on uniforms in the shader */

@@ -47,7 +47,7 @@ bool api_guard(struct gallite_program *program, void (*work)(void *data), void *
 
 struct call {
    struct gallite_context *context;
-   struct api_arguments arguments;
+   const struct api_arguments *arguments;
 };
 
 static void compile(void *data)
@@ -58,11 +58,12 @@ static void compile(void *data)
    struct gir_diag *diag = &program->diag;
 
    struct api_request request;
-   if (!api_parse_request(&call->arguments, arena, diag, &request))
+   if (!api_parse_request(call->arguments, arena, diag, &request))
       return;
    program->target = request.target;
    memcpy(program->settings, request.settings, sizeof(program->settings));
    program->is_binning = request.binning;
+   program->notes = request.notes;
    program->shader = api_read(&request, true, arena, diag, &program->stages);
    if (program->shader && program->shader->stage == GIR_STAGE_VERTEX)
       program->next_stage = program->stages.stages[GIR_STAGE_FRAGMENT];
@@ -73,17 +74,24 @@ static void compile(void *data)
                "warnings are treated as errors");
 }
 
+struct gallite_program *api_compile(struct gallite_context *context,
+                                    const struct api_arguments *arguments)
+{
+   gir_arena_reset(&context->arena);
+   context->program = (struct gallite_program){ .diag.log.arena = &context->arena };
+
+   struct call call = { context, arguments };
+   if (!api_guard(&context->program, compile, &call))
+      context->program.diag.error = GALLITE_ERROR_OUT_OF_MEMORY;
+   return &context->program;
+}
+
 /* Profilers count from this symbol, so it stays a call even in a static link. */
 __attribute__((noinline)) struct gallite_program *
 gallite_compile(struct gallite_context *context, const char *target,
                 const struct gallite_source *sources, size_t num_sources,
                 const struct gallite_option *options, size_t num_options)
 {
-   gir_arena_reset(&context->arena);
-   context->program = (struct gallite_program){ .diag.log.arena = &context->arena };
-
-   struct call call = { context, { target, sources, num_sources, options, num_options } };
-   if (!api_guard(&context->program, compile, &call))
-      context->program.diag.error = GALLITE_ERROR_OUT_OF_MEMORY;
-   return &context->program;
+   return api_compile(
+      context, &(struct api_arguments){ target, sources, num_sources, options, num_options });
 }

@@ -112,6 +112,7 @@ static bool read_glsl(struct reading *r)
       .include_paths = request->include_paths.items,
       .num_include_paths = request->include_paths.count,
       .limits = request->target->glsl_limits,
+      .notes = request->notes,
    };
    return gir_read_glsl(r->arena, r->diag, sources, request->num_sources, &options, &r->program);
 }

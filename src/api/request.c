@@ -1,5 +1,7 @@
 #include "api/request.h"
 
+#include "lima_pp/warnings/warnings.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -49,6 +51,42 @@ bool api_apply_setting(const struct api_target *target, const char *text,
    return false;
 }
 
+const char *api_warning_name(size_t index)
+{
+   return index < PP_WARNING_COUNT    ? pp_warning_names[index]
+          : index == PP_WARNING_COUNT ? "fp16"
+                                      : NULL;
+}
+
+bool api_apply_warning(const char *text, unsigned *warnings)
+{
+   size_t negation = api_negation_length(text);
+   for (size_t i = 0; api_warning_name(i); i++) {
+      if (strcmp(api_warning_name(i), text + negation) != 0)
+         continue;
+      unsigned named = i < PP_WARNING_COUNT ? 1u << i : gir_mask(PP_WARNING_COUNT);
+      *warnings = negation ? *warnings & ~named : *warnings | named;
+      return true;
+   }
+   return false;
+}
+
+const char *api_level_name(size_t index)
+{
+   static const char *const names[] = { "0", "1", "2", "3", NULL };
+   return names[index];
+}
+
+static bool choose_level(struct api_request *request, const char *name, struct gir_diag *diag)
+{
+   size_t level = 0;
+   while (api_level_name(level) && strcmp(api_level_name(level), name) != 0)
+      level++;
+   request->search = level == 3;
+   return api_level_name(level) ||
+          api_fail_argument(diag, "there is no level of optimisation '%s'", name);
+}
+
 static bool apply_option(struct api_request *request, struct gallite_option option,
                          struct gir_arena *arena, struct gir_diag *diag)
 {
@@ -65,6 +103,14 @@ static bool apply_option(struct api_request *request, struct gallite_option opti
    case GALLITE_OPTION_STAGE:
       if (option.value)
          return choose_stage(request, option.value, diag);
+      break;
+   case GALLITE_OPTION_OPTIMIZATION:
+      if (option.value)
+         return choose_level(request, option.value, diag);
+      break;
+   case GALLITE_OPTION_WARNING:
+      if (option.value && !api_apply_warning(option.value, &request->warnings))
+         return api_fail_argument(diag, "there is no warning '%s'", option.value);
       break;
    case GALLITE_OPTION_SETTING:
       if (option.value && !api_apply_setting(request->target, option.value, request->settings))
@@ -88,11 +134,15 @@ bool api_parse_request(const struct api_arguments *arguments, struct gir_arena *
    if (!arguments->options && arguments->num_options)
       return api_fail_argument(diag, "the options are counted, but NULL");
 
-   *request = (struct api_request){ target, arguments->sources, arguments->num_sources,
-                                    target->stages, .preamble = true };
+   *request = (struct api_request){
+      target,         arguments->sources, arguments->num_sources,
+      target->stages, .preamble = true,   .source_map = arguments->source_map
+   };
    for (size_t i = 0; i < arguments->num_options; i++) {
       if (!apply_option(request, arguments->options[i], arena, diag))
          return false;
    }
+   if (request->warnings || request->source_map)
+      request->notes = GIR_NEW(arena, struct gir_glsl_notes, 1);
    return !request->binning || choose_binning(request, diag);
 }

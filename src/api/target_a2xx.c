@@ -8,7 +8,10 @@
 
 static bool compile_stage(struct gallite_program *program, const struct api_request *request)
 {
-   struct a2xx_options options = { .preamble = request->preamble, .binning = request->binning };
+   struct a2xx_options options = { .preamble = request->preamble,
+                                   .binning = request->binning,
+                                   .search = request->search,
+                                   .source_map = request->source_map };
    if (program->consumer) {
       options.fragment_shader = program->consumer->shader;
       options.fragment_binary = program->consumer->code;

@@ -2,14 +2,25 @@
 #include "api/machine_code.h"
 #include "api/program.h"
 #include "api/request.h"
+#include "ir/clone.h"
 #include "lima_pp/compiler/compile.h"
 #include "lima_pp/isa/assembly.h"
+#include "lima_pp/warnings/warnings.h"
 
 static bool compile(struct gallite_program *program, const struct api_request *request)
 {
-   struct pp_binary *code = GIR_NEW(program->shader->arena, struct pp_binary, 1);
-   if (!pp_compile(program->shader, &(struct pp_options){ .preamble = request->preamble }, code))
+   struct gir_shader *shader = program->shader;
+   struct gir_shader *as_read =
+      request->warnings ? gir_clone_shader(shader->arena, shader->diag, shader) : NULL;
+   const struct pp_options options = { .preamble = request->preamble,
+                                       .search = request->search,
+                                       .source_map = request->source_map || request->warnings };
+   struct pp_binary *code = GIR_NEW(shader->arena, struct pp_binary, 1);
+   if (!pp_compile(shader, &options, code))
       return false;
+   if (as_read)
+      pp_warn(&(struct pp_review){ request->warnings, as_read, &request->notes->highp, code,
+                                   request->preamble });
    program->code = code;
    program->binary = (struct api_bytes){ code->words, code->num_words * sizeof(uint32_t) };
    return true;

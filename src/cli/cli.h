@@ -9,8 +9,8 @@ enum cli_status { CLI_DONE = 0, CLI_FAILED = 1, CLI_USAGE = 2 };
 
 /* Each is a main(). Its argv[0] is "gallite NAME". */
 typedef enum cli_status cli_command(int argc, char **argv);
-cli_command cli_compile, cli_stats, cli_report, cli_check, cli_gl, cli_model, cli_selftest, cli_asm,
-   cli_disasm;
+cli_command cli_compile, cli_explain, cli_stats, cli_report, cli_check, cli_gl, cli_model,
+   cli_selftest, cli_asm, cli_disasm;
 
 /* Prints `place: error: text`. Returns false. */
 bool cli_fail(FILE *errors, const char *place, const char *format, ...) GIR_PRINTF(3, 4);

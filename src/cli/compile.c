@@ -1,26 +1,38 @@
 /* gallite compile: one program in, one stage out. */
+#include "analyser/assembly.h"
+#include "cli/build.h"
 #include "cli/files.h"
 #include "cli/json.h"
-#include "cli/options.h"
-
-#include <stdlib.h>
+#include "cli/suggest.h"
 
 enum form { FORM_ASM, FORM_BIN, FORM_IR, FORM_JSON, FORM_COUNT };
-enum { KEY_EMIT = CLI_FIRST_KEY };
+enum { KEY_EMIT = CLI_FIRST_KEY, KEY_SOURCE_LINES };
+
+struct output {
+   enum form form;
+   bool source_lines;
+};
+
+static const char *form_name(size_t form)
+{
+   static const char *const names[FORM_COUNT + 1] = { "asm", "bin", "ir", "json" };
+   return names[form];
+}
 
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
-   static const char *const names[FORM_COUNT] = { "asm", "bin", "ir", "json" };
-   if (key != KEY_EMIT)
-      return ARGP_ERR_UNKNOWN;
-
-   enum form *form = state->input;
-   for (*form = 0; *form < FORM_COUNT; ++*form) {
-      if (strcmp(names[*form], arg) == 0)
-         return 0;
+   struct output *output = state->input;
+   switch (key) {
+   case KEY_EMIT:
+      output->form = cli_choose_name(state, "there is no form", arg, form_name);
+      return 0;
+   case KEY_SOURCE_LINES: output->source_lines = true; return 0;
+   case ARGP_KEY_END:
+      if (output->source_lines && output->form != FORM_ASM)
+         argp_error(state, "--source-lines is only for --emit asm");
+      return 0;
+   default: return ARGP_ERR_UNKNOWN;
    }
-   argp_error(state, "there is no form '%s' to emit", arg);
-   return EINVAL;
 }
 
 static bool emit(struct gallite_program *program, enum form form, const char *path)
@@ -37,15 +49,13 @@ static bool emit(struct gallite_program *program, enum form form, const char *pa
    return cli_write(path, (struct api_bytes){ text, strlen(text) });
 }
 
-static bool compile(const struct cli_options *options, const struct gallite_source *sources,
-                    enum form form)
+static bool compile(const struct cli_options *options, struct output output)
 {
-   struct gallite_context *context = cli_need(gallite_context_create());
-   struct gallite_program *program =
-      cli_compile_sources(context, options, sources, options->num_paths);
-   fputs(gallite_program_diagnostics(program), stderr);
-   bool done = !gallite_program_error(program) && emit(program, form, options->output);
-   gallite_context_destroy(context);
+   struct cli_build build;
+   bool done = cli_start_build(options, output.source_lines, &build) &&
+               (output.source_lines ? cli_write_view(&build, an_annotate, options->output)
+                                    : emit(build.program, output.form, options->output));
+   cli_finish_build(&build);
    return done;
 }
 
@@ -53,6 +63,7 @@ enum cli_status cli_compile(int argc, char **argv)
 {
    static const struct argp_option own[] = {
       { "emit", KEY_EMIT, "FORM", .doc = "asm (the default), bin, ir or json" },
+      { "source-lines", KEY_SOURCE_LINES, .doc = "Show a GPU's assembly with its source lines" },
       { 0 },
    };
    static const struct argp argp = {
@@ -62,18 +73,13 @@ enum cli_status cli_compile(int argc, char **argv)
       "Links the files, and compiles one of their stages. A FILE of - is standard input."
       "\vExample: gallite compile -t mali400 examples/sprite.frag",
    };
-   enum form form = FORM_ASM;
-   struct cli_options options = cli_parse(argp, &form, CLI_COMPILES | CLI_WRITES, argc, argv);
-
-   struct gallite_source *sources = cli_need(calloc(options.num_paths, sizeof(*sources)));
-   bool done = true;
-   for (size_t i = 0; i < options.num_paths; i++)
-      done &= cli_read_source(options.paths[i], options.kind, stderr, &sources[i]);
-   done = done && compile(&options, sources, form);
-
-   for (size_t i = 0; i < options.num_paths; i++)
-      cli_free_source(&sources[i]);
-   free(sources);
+   struct output output = { FORM_ASM };
+   struct cli_options options =
+      cli_parse(argp, &output, CLI_COMPILES | CLI_WARNS | CLI_WRITES, argc, argv);
+   enum cli_status status =
+      output.source_lines ? cli_require_gpu(argv[0], "--source-lines", options.target) : CLI_DONE;
+   if (status == CLI_DONE && !compile(&options, output))
+      status = CLI_FAILED;
    cli_options_finish(&options);
-   return done ? CLI_DONE : CLI_FAILED;
+   return status;
 }

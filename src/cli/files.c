@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -71,4 +72,21 @@ bool cli_write(const char *path, struct api_bytes bytes)
    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
       remove(path);
    return false;
+}
+
+char *cli_to_utf8(const char *text)
+{
+   static const char replacement[] = "\xef\xbf\xbd";
+   size_t left = strlen(text), room = left * strlen(replacement);
+   char *clean = cli_need(malloc(room + 1)), *in = (char *)text, *out = clean;
+   iconv_t validator = iconv_open("UTF-8", "UTF-8");
+   while (iconv(validator, &in, &left, &out, &room) == (size_t)-1 && left) {
+      out = stpcpy(out, replacement);
+      room -= strlen(replacement);
+      in++;
+      left--;
+   }
+   iconv_close(validator);
+   *out = '\0';
+   return clean;
 }

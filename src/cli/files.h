@@ -13,3 +13,7 @@ void cli_free_source(struct gallite_source *source);
 
 /* Leaves no partial file. */
 bool cli_write(const char *path, struct api_bytes bytes);
+
+/* A file or its name need not be UTF-8, as JSON and pages must: other bytes become U+FFFD. The
+ * caller frees the copy. */
+char *cli_to_utf8(const char *text);

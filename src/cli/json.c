@@ -1,10 +1,10 @@
 #include "cli/json.h"
 
+#include "analyser/figures.h"
 #include "api/interface.h"
 #include "cli/cli.h"
 #include "cli/files.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 
 static void *allocate(size_t size)
@@ -26,32 +26,51 @@ cJSON *cli_json_string(const char *text)
    if (!text)
       return cJSON_CreateNull();
 
-   static const char replacement[] = "\xef\xbf\xbd";
-   size_t left = strlen(text), room = left * strlen(replacement);
-   char *clean = allocate(room + 1), *in = (char *)text, *out = clean;
-   iconv_t validator = iconv_open("UTF-8", "UTF-8");
-   while (iconv(validator, &in, &left, &out, &room) == (size_t)-1 && left) {
-      out = stpcpy(out, replacement);
-      room -= strlen(replacement);
-      in++;
-      left--;
-   }
-   iconv_close(validator);
-   *out = '\0';
-
+   char *clean = cli_to_utf8(text);
    cJSON *string = cJSON_CreateString(clean);
    free(clean);
    return string;
 }
 
-void cli_json_add_statistics(cJSON *object, const struct gallite_program *program)
+struct description {
+   cJSON *object;
+   struct gallite_program *program;
+};
+
+static void add_analysis(void *data)
+{
+   const struct description *description = data;
+   struct an_listing listing = an_decode(description->program);
+   struct api_statistic figures[AN_NUM_FIGURES];
+   an_list_figures(&listing, figures);
+   cJSON *statistics = cJSON_GetObjectItem(description->object, "statistics");
+   for (size_t i = 0; i < AN_NUM_FIGURES; i++)
+      cJSON_AddNumberToObject(statistics, figures[i].name, (double)figures[i].value);
+
+   cJSON *limits = cJSON_GetObjectItem(description->object, "limits");
+   for (const struct an_limit *limit = listing.limits; limit->name; limit++) {
+      cJSON *object = cJSON_AddObjectToObject(limits, limit->name);
+      cJSON_AddNumberToObject(object, "used", limit->used);
+      cJSON_AddNumberToObject(object, "limit", limit->most);
+   }
+}
+
+void cli_json_add_statistics(cJSON *object, struct gallite_program *program)
 {
    cJSON_AddStringToObject(object, "stage", gallite_program_stage(program));
    cJSON *statistics = cJSON_AddObjectToObject(object, "statistics");
+   cJSON_AddObjectToObject(object, "limits");
+   cJSON *unproven = cJSON_AddArrayToObject(object, "unproven");
    const char *name;
    uint64_t value;
-   for (size_t i = 0; (name = gallite_program_statistic(program, i, &value)); i++)
+   for (size_t i = 0; (name = gallite_program_statistic(program, i, &value)); i++) {
       cJSON_AddNumberToObject(statistics, name, (double)value);
+      if (cli_unproven_feature(name))
+         cJSON_AddItemToArray(unproven, cJSON_CreateString(cli_unproven_feature(name)));
+   }
+   if (an_can_decode(program->target) &&
+       !api_guard(program, add_analysis, &(struct description){ object, program }))
+      cli_out_of_memory();
 }
 
 static cJSON *hex_string(struct api_bytes bytes)
@@ -114,11 +133,6 @@ static cJSON *bindings(const struct api_interface *interface)
    }
    return array;
 }
-
-struct description {
-   cJSON *object;
-   const struct gallite_program *program;
-};
 
 static void add_interface(void *data)
 {

@@ -11,7 +11,7 @@ enum { CLI_JSON_VERSION = 1 };
 /* An object with the version and the target. Memory that runs out from here on ends the command. */
 cJSON *cli_json_document(const struct api_target *target);
 
-/* Text from a file or its name need not be UTF-8, as JSON must: other bytes become U+FFFD. */
+/* Of any bytes, or null for NULL. */
 cJSON *cli_json_string(const char *text);
 
 /* "loops" for the statistic "unproven-loops"; NULL for one of any other kind. */
@@ -21,8 +21,8 @@ static inline const char *cli_unproven_feature(const char *statistic)
    return strncmp(statistic, prefix, strlen(prefix)) == 0 ? statistic + strlen(prefix) : NULL;
 }
 
-/* Adds the stage and statistics of a program that compiled. */
-void cli_json_add_statistics(cJSON *object, const struct gallite_program *program);
+/* Adds the stage, statistics, limits and unproven features of a program that compiled. */
+void cli_json_add_statistics(cJSON *object, struct gallite_program *program);
 
 /* Adds those, the code, and all that a driver must know. */
 void cli_json_add_program(cJSON *object, struct gallite_program *program);

@@ -15,6 +15,7 @@ static const struct command {
    const char *summary;
 } commands[] = {
    { "compile", cli_compile, "Compile one shader" },
+   { "explain", cli_explain, "Write a web page that shows what a shader costs, line by line" },
    { "stats", cli_stats, "Print a line of statistics for each of many shaders" },
    { "report", cli_report, "Compare two runs of stats" },
    { "check", cli_check,
@@ -60,18 +61,14 @@ static const char *command_name(size_t index)
 
 static enum cli_status run_command(struct argp_state *state, const char *name)
 {
-   for (size_t i = 0; i < GIR_COUNT_OF(commands); i++) {
-      if (strcmp(commands[i].name, name) != 0)
-         continue;
-      char title[32];
-      snprintf(title, sizeof(title), "gallite %s", commands[i].name);
-      int first = state->next - 1;
-      state->argv[first] = title;
-      state->next = state->argc;
-      return commands[i].run(state->argc - first, state->argv + first);
-   }
-   cli_refuse_name(state, "there is no command", name, command_name);
-   return CLI_USAGE;
+   const struct command *command =
+      &commands[cli_choose_name(state, "there is no command", name, command_name)];
+   char title[32];
+   snprintf(title, sizeof(title), "gallite %s", command->name);
+   int first = state->next - 1;
+   state->argv[first] = title;
+   state->next = state->argc;
+   return command->run(state->argc - first, state->argv + first);
 }
 
 struct outcome {

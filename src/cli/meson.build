@@ -1,11 +1,13 @@
 cli_sources = files(
   'asm.c',
   'batch.c',
+  'build.c',
   'check.c',
   'comparison.c',
   'compile.c',
   'crash.c',
   'disasm.c',
+  'explain.c',
   'files.c',
   'gl.c',
   'gl_tgsi.c',
@@ -29,7 +31,12 @@ cli_deps = [
   dependency('openmp'),
   declare_dependency(compile_args: '-DCLI_HAS_GPUS=@0@'.format(libdrm.found().to_int())),
 ]
-embedded = { 'cli_vtest_preload': vtest_preload }
+embedded = {
+  'cli_vtest_preload': vtest_preload,
+  'cli_page_style': page_style,
+  'cli_page_script': page_script,
+}
+install_man('gallite.1')
 
 if libdrm.found()
   cli_sources += files(
@@ -40,9 +47,9 @@ if libdrm.found()
   embedded += { 'cli_model_library': model_library }
 endif
 
-foreach name, library : embedded
+foreach name, file : embedded
   cli_sources += custom_target(
-    input: ['embed.S', library],
+    input: ['embed.S', file],
     output: name + '.o',
     command: [cc.cmd_array(), '-c', '-DNAME=' + name, '-DPATH="@INPUT1@"', '@INPUT0@',
               '-o', '@OUTPUT@'],

@@ -156,7 +156,7 @@ enum cli_status cli_model(int argc, char **argv)
       "Runs a program with a model of the GPU as its only DRM device, and exits with its status. "
       "If "
       "the model reports a fault, the status is 1."
-      "\vExample: gallite model -t mali450 --statistics - -- gallite gl -t mali400 -- es2gears",
+      "\vExample: gallite model -t mali450 -- gallite gl -t mali400 -- glmark2-es2",
    };
    struct arguments arguments = { 0 };
    if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &arguments) != 0)

@@ -2,6 +2,7 @@
 
 #include "api/kind.h"
 #include "cli/crash.h"
+#include "cli/suggest.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -30,7 +31,12 @@ static const struct {
    { { "kind", 'x', "KIND", .doc = "Read each file as if this were its extension" }, CLI_COMPILES },
    { { NULL, 'D', "NAME[=VALUE]", .doc = "Define a GLSL macro" }, CLI_COMPILES },
    { { NULL, 'I', "FOLDER", .doc = "Look here for GLSL #includes" }, CLI_COMPILES },
-   { { NULL, 'W', "error", .doc = "Treat warnings as errors" }, CLI_COMPILES },
+   { { NULL, 'O', "LEVEL",
+       .doc = "3 searches at length for better GPU code; 0 to 2 are the default" },
+     CLI_COMPILES },
+   { { NULL, 'W', "NAME",
+       .doc = "-Werror treats warnings as errors. -WNAME turns a warning on, and -Wno-NAME off:" },
+     CLI_COMPILES },
    { { NULL, 'm', "SETTING",
        .doc = "Describe the consumer. For tgsi: only-floats, ubo-loads, virgl, max-temporaries=N" },
      CLI_COMPILES },
@@ -68,6 +74,20 @@ static void add_option(struct cli_options *options, enum gallite_option_key key,
    options->compile_options[options->num_compile_options++] = (struct gallite_option){ key, value };
 }
 
+static const char *stage_name(size_t index)
+{
+   return index < GIR_STAGE_COUNT ? gir_stage_names[index] : NULL;
+}
+
+static void add_warning(struct argp_state *state, struct cli_options *options, const char *text)
+{
+   bool is_error = strcmp(text, "error") == 0;
+   if (!is_error && !api_apply_warning(text, &(unsigned){ 0 }))
+      cli_refuse_name(state, "there is no warning", text + api_negation_length(text),
+                      api_warning_name);
+   add_option(options, is_error ? GALLITE_OPTION_WARNINGS_AS_ERRORS : GALLITE_OPTION_WARNING, text);
+}
+
 /* What the library would refuse of every file is wrong usage. */
 static void check_choices(struct argp_state *state, const struct cli_options *options)
 {
@@ -96,19 +116,22 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    case 't':
       options->target = api_find_target(arg);
       if (!options->target)
-         argp_error(state, "there is no target '%s'", arg);
+         cli_refuse_name(state, "there is no target", arg, gallite_target_name);
       return 0;
    case 'x':
       if (!api_find_kind(arg, &(struct api_kind){ 0 }))
          argp_error(state, "there is no kind of source '%s'", arg);
       options->kind = arg;
       return 0;
-   case 'W':
-      if (strcmp(arg, "error") != 0)
-         argp_error(state, "there is no option -W%s", arg);
-      add_option(options, GALLITE_OPTION_WARNINGS_AS_ERRORS, NULL);
+   case 'W': add_warning(state, options, arg); return 0;
+   case 'O':
+      cli_choose_name(state, "there is no level of optimisation", arg, api_level_name);
+      add_option(options, GALLITE_OPTION_OPTIMIZATION, arg);
       return 0;
-   case 'S': add_option(options, GALLITE_OPTION_STAGE, arg); return 0;
+   case 'S':
+      cli_choose_name(state, "there is no stage", arg, stage_name);
+      add_option(options, GALLITE_OPTION_STAGE, arg);
+      return 0;
    case 'D': add_option(options, GALLITE_OPTION_DEFINE, arg); return 0;
    case 'I': add_option(options, GALLITE_OPTION_INCLUDE_PATH, arg); return 0;
    case 'm': add_option(options, GALLITE_OPTION_SETTING, arg); return 0;
@@ -136,20 +159,11 @@ static error_t parse(int key, char *arg, struct argp_state *state)
    }
 }
 
-static char *list_targets(int key, const char *text, void *input)
+static char *list_choices(int key, const char *text, void *input)
 {
    (void)input;
-   if (key != 't')
-      return (char *)text;
-
-   char *help;
-   size_t size;
-   FILE *stream = cli_need(open_memstream(&help, &size));
-   fputs(text, stream);
-   for (size_t i = 0; gallite_target_name(i); i++)
-      fprintf(stream, "%s %s", i ? "," : "", gallite_target_name(i));
-   fclose(stream);
-   return help;
+   cli_names *names = key == 't' ? gallite_target_name : key == 'W' ? api_warning_name : NULL;
+   return names ? cli_list_names(text, names) : (char *)text;
 }
 
 /* By the XDG rules. NULL if there is no home. */
@@ -189,16 +203,18 @@ struct cli_options cli_parse(struct argp command, void *input, unsigned groups, 
          chosen[count++] = shared[i].option;
    }
 
-   /* An argument gives at most one option, and the command's name leaves room for the default. */
+   /* An argument gives at most one option, and there are two defaults. */
    struct inputs inputs = { .own = input };
-   inputs.options.compile_options = cli_need(calloc(argc, sizeof(struct gallite_option)));
+   inputs.options.compile_options = cli_need(calloc(argc + 2, sizeof(struct gallite_option)));
    inputs.options.output = "-";
    inputs.options.usual_cache = groups & CLI_COMPILES ? usual_cache() : NULL;
    if (inputs.options.usual_cache)
       add_option(&inputs.options, GALLITE_OPTION_CACHE, inputs.options.usual_cache);
+   if (groups & CLI_WARNS)
+      add_option(&inputs.options, GALLITE_OPTION_WARNING, "fp16");
    inputs.options.jobs = GIR_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 
-   struct argp common = { chosen, parse, .help_filter = list_targets };
+   struct argp common = { chosen, parse, .help_filter = list_choices };
    struct argp_child children[] = { { &common }, { command.parser ? &command : NULL }, { 0 } };
    struct argp whole = { NULL, hand_out_inputs, command.args_doc, command.doc, children };
    command.args_doc = command.doc = NULL;

@@ -8,9 +8,10 @@
 
 /* A subcommand takes the target, the operands, and the groups that it names. */
 enum cli_option_group {
-   CLI_COMPILES = 1 << 0, /* -S, -x, -D, -I, -W, -m, and the long options of a compile */
+   CLI_COMPILES = 1 << 0, /* -S, -x, -D, -I, -O, -W, -m, and the long options of a compile */
    CLI_WRITES = 1 << 1,   /* -o */
    CLI_BATCHES = 1 << 2,  /* -j */
+   CLI_WARNS = 1 << 3,    /* none, but the warnings about fp16 start on */
 };
 
 /* The keys of a subcommand's own long options start here. */

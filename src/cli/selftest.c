@@ -160,7 +160,7 @@ enum cli_status cli_selftest(int argc, char **argv)
       parse,
       .doc = "Draws a few hundred small pictures on a board, compares them with the model's, and "
              "writes a report. If any differs, the status is 1."
-             "\vExample, without a board: gallite model -t a200 -- gallite selftest -t a2xx",
+             "\vExample, with no board: gallite model -t a200 -- gallite selftest -t a2xx",
    };
    struct selftest test = { .output = DEFAULT_REPORT };
    if (argp_parse(&argp, argc, argv, 0, NULL, &test) != 0)

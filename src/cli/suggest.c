@@ -42,7 +42,7 @@ static const char *find_nearest(const char *typed, cli_names *names)
    for (size_t i = 0; (name = names(i)); i++) {
       size_t edits = count_edits(typed, name);
       bool is_near = 2 * edits <= GIR_MIN(strlen(typed), strlen(name)) ||
-                     strncasecmp(typed, name, TELLING_LENGTH) == 0;
+                     strncasecmp(typed, name, strnlen(name, TELLING_LENGTH)) == 0;
       if (is_near && edits < fewest) {
          nearest = name;
          fewest = edits;
@@ -73,4 +73,15 @@ void cli_refuse_name(struct argp_state *state, const char *complaint, const char
    else
       argp_error(state, "%s '%s'; %s", complaint, name, all);
    free(all);
+}
+
+size_t cli_choose_name(struct argp_state *state, const char *complaint, const char *name,
+                       cli_names *names)
+{
+   for (size_t i = 0; names(i); i++) {
+      if (strcmp(names(i), name) == 0)
+         return i;
+   }
+   cli_refuse_name(state, complaint, name, names);
+   return 0;
 }

@@ -10,5 +10,9 @@ typedef const char *cli_names(size_t index);
 void cli_refuse_name(struct argp_state *state, const char *complaint, const char *name,
                      cli_names *names);
 
+/* Gives the name's index, or refuses it. */
+size_t cli_choose_name(struct argp_state *state, const char *complaint, const char *name,
+                       cli_names *names);
+
 /* "LEAD one, two, three", for the caller to free. */
 char *cli_list_names(const char *lead, cli_names *names);

@@ -146,6 +146,8 @@ static bool include(struct expander *e, struct gir_place place, const char *oper
       add_error(e, place, path ? "cannot read" : "cannot find", name);
       return true;
    }
+   if (e->front->options->notes)
+      *GIR_PUSH(arena, e->front->options->notes->includes) = source;
    const char *text = glsl_clean_text(arena, e->front->diag, &source);
    e->open_files[e->depth++] = status;
    bool expanded = text && expand_text(e, (struct gir_place){ path, 1 }, text);

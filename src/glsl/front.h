@@ -35,6 +35,7 @@ struct glsl_stage {
 struct glsl_module {
    uint32_t *words;
    size_t num_words;
+   struct gir_highp_list highp; /* only if the options ask for notes */
 };
 
 /* The text as a string, without a byte order mark, in ASCII with one `?` for any other character,
@@ -58,6 +59,10 @@ struct glsl_excess {
 };
 
 struct glsl_excess glsl_check_shape(struct gir_arena *arena, const char *preprocessed);
+
+/* `code` is the preprocessor's output for one unit. */
+void glsl_find_highp(struct gir_arena *arena, const struct glsl_stage *stage, const char *code,
+                     struct gir_highp_list *list);
 
 /* Reports the errors and warnings in one of glslang's logs, at their true places. */
 void glsl_report_log(struct gir_diag *diag, const struct glsl_stage *stage, const char *log,

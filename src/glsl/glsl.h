@@ -19,6 +19,23 @@ struct gir_glsl_limits {
    unsigned vertex_texture_units, fragment_texture_units;
 };
 
+/* A place where a shader asks for highp numbers. */
+struct gir_highp {
+   struct gir_place place;
+   const char *name; /* of what it declares; NULL for a default precision */
+   bool is_integer;
+};
+
+struct gir_highp_list {
+   GIR_ARRAY(struct gir_highp) uses;
+};
+
+/* What only the source can tell an analysis. */
+struct gir_glsl_notes {
+   GIR_ARRAY(struct gir_glsl_source) includes; /* as they were read */
+   struct gir_highp_list highp;                /* in the fragment stage */
+};
+
 /* All zeros is a good default. */
 struct gir_glsl_options {
    bool optimize;    /* if not, the shaders say just what the sources do: a reference for checks */
@@ -33,6 +50,7 @@ struct gir_glsl_options {
    const char *const *include_paths;
    size_t num_include_paths;
    const struct gir_glsl_limits *limits; /* NULL for those of a desktop GPU */
+   struct gir_glsl_notes *notes;         /* to fill in; or NULL */
 };
 
 struct gir_program {

@@ -180,6 +180,9 @@ static bool parse(struct attempt *attempt, uint32_t index, const glslang_resourc
    bool parsed = glslang_shader_preprocess(shader, &input);
    if (parsed && !check_shape(attempt, glslang_shader_get_preprocessed_code(shader)))
       return false;
+   if (parsed && attempt->front->options->notes)
+      glsl_find_highp(attempt->front->arena, attempt->stage,
+                      glslang_shader_get_preprocessed_code(shader), &attempt->module.highp);
 
    glslang_shader_set_preamble(shader, is_es(version) ? "" : extensions_for(attempt));
    parsed = parsed && glslang_shader_parse(shader, &input);

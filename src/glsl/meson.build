@@ -11,7 +11,7 @@ library_sources += files(
 # glslang.pc lacks the SPIR-V generator; spirv.pc has everything but the C++ runtime.
 glslang = dependency('spirv', required: get_option('glslang'))
 if glslang.found()
-  library_sources += files('glslang.c', 'glslang_log.c')
+  library_sources += files('glslang.c', 'glslang_log.c', 'precision.c')
   library_deps += [
     glslang,
     cc.find_library('glslang-default-resource-limits'),

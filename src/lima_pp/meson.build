@@ -1,2 +1,3 @@
 subdir('isa')
 subdir('compiler')
+subdir('warnings')

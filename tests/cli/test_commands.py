@@ -49,7 +49,7 @@ class Compile(CommandTest):
                      r"uniform \d: .*lights\[1\]\.color\.y"):
             self.assertRegex(listing, "(?m)^; " + line)
         blur = self.text("compile", "-t", "mali400", EXAMPLES / "blur.frag")
-        self.assertRegex(blur, r"(?m)^; uniform \d: .*preamble\[0\]\.x")
+        self.assertRegex(blur, r"(?m)^; uniform \d+: .*preamble\[0\]\.x")
         self.assertRegex(blur, r"(?m)^; .*store_preamble")
         self.assertNotIn("preamble", self.text("compile", "-t", "mali400", "--no-preamble",
                                                EXAMPLES / "blur.frag"))

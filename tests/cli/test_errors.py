@@ -111,7 +111,7 @@ class WrongUsage(CommandTest):
             ("compile -t ir -S pixel a.frag", "no stage 'pixel'"),
             ("compile -t ir -x hlsl a.frag", "no kind of source 'hlsl'"),
             ("compile -t ir --emit elf a.frag", "no form 'elf'"),
-            ("compile -t ir -Wall a.frag", "no option -Wall"),
+            ("compile -t ir -Wall a.frag", "no warning 'all'"),
             ("compile -t ir --json a.frag", "unrecognized option"),
             ("stats -t ir -j 0 a.frag", "'0' is not a number from 1"),
             ("check -t mali400 --seed -1 a.frag", "'-1' is not a number"),

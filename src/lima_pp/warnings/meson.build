@@ -1,0 +1,4 @@
+library_sources += files(
+  'estimate.c',
+  'warnings.c',
+)

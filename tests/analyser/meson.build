@@ -1,0 +1,2 @@
+test('analyses', executable('analyses', 'analyses.c', dependencies: [internal, cmocka]),
+  suite: 'analyser')
