@@ -1,10 +1,19 @@
-"""Seeded GLSL shaders that are hard on a back end: many live values, partial writes, and nested
-control flow with every kind of exit. Values stay near 1, so that `check` can be conclusive."""
+"""Seeded GLSL shaders that are hard on a back end: many live values, partial writes, arrays under
+variable indices, lookups, calls, and nested control flow with every kind of exit. Values stay near
+1, so that `check` can be conclusive."""
 
 import random
 
 LANES = "xyzw"
 TYPES = {1: "float", 2: "vec2", 3: "vec3", 4: "vec4"}
+ARRAY_LENGTH = 3  # no loop counts further
+
+HELPER = """vec4 fold(vec4 a, inout vec2 b) {
+b = b.yx * 0.5 + a.xz * 0.5;
+if (a.x < b.y) return a.wzyx;
+b.x = -b.x;
+return a * 0.5;
+}"""
 
 
 class Generator:
@@ -15,6 +24,7 @@ class Generator:
         self.inputs = [(f"v{i}", pick((2, 3, 4))) for i in range(pick((1, 3, 6, 11)))]
         self.uniforms = [(f"u{i}", pick((2, 3, 4))) for i in range(4)]
         self.locals = []
+        self.arrays = []
         self.counters = []
         self.nesting = 0
         self.budget = pick((8, 20, 45))
@@ -24,18 +34,29 @@ class Generator:
             return f"{TYPES[width]}({name})"
         return name + "." + "".join(self.random.choices(LANES[:size], k=width))
 
+    def index(self):
+        return self.random.choice([*self.counters, *self.counters, "picked", "2 - picked", "1"])
+
+    def variable(self):
+        """A local or an element of a local array, and its size."""
+        if self.arrays and self.random.random() < 0.15:
+            name, size = self.random.choice(self.arrays)
+            return f"{name}[{self.index()}]", size
+        return self.random.choice(self.locals)
+
     def leaf(self, width):
         chance = self.random.random()
         if chance < 0.1:
             lanes = ", ".join(f"{self.random.uniform(-1, 1):.3f}" for _ in range(width))
             return f"{TYPES[width]}({lanes})"
-        if chance < 0.15 and self.counters:
-            return self.swizzle(f"table[{self.random.choice(self.counters)}]", 4, width)
+        if chance < 0.13:
+            return self.swizzle(f"table[{self.index()}]", 4, width)
         if chance < 0.22:
             lanes = (self.swizzle(*self.random.choice(self.inputs), 1) for _ in range(width))
             return f"{TYPES[width]}({', '.join(lanes)})"
-        pool = self.locals if chance > 0.4 and self.locals else self.inputs + self.uniforms
-        return self.swizzle(*self.random.choice(pool), width)
+        if chance > 0.4 and self.locals:
+            return self.swizzle(*self.variable(), width)
+        return self.swizzle(*self.random.choice(self.inputs + self.uniforms), width)
 
     def value(self, width, depth=2):
         if depth == 0:
@@ -49,7 +70,8 @@ class Generator:
         lookup = "texture2DLod(map, {}, 0.0)"
         if self.stage == "frag" and self.top_level:
             lookup = self.random.choice(("texture2D(map, {})", "texture2D(map, {}, u0.x)",
-                                         "texture2DProj(map, vec3({}, abs(v0.x) + 1.0))"))
+                                         "texture2DProj(map, vec3({}, abs(v0.x) + 1.0))",
+                                         "textureCube(sky, vec3({}, 0.75))"))
         forms = [
             lambda: f"({part()} * {part()})",
             lambda: f"({part()} * 0.5 + {part()} * 0.5)",
@@ -64,6 +86,9 @@ class Generator:
             lambda: f"clamp({part()}, 0.0, 1.0)",
             lambda: f"mix({part()}, {part()}, 0.25)",
             lambda: f"sin({part()})",
+            lambda: f"exp2(-abs({part()}))",
+            lambda: f"log2(abs({part()}) + 1.0)",
+            lambda: self.swizzle(f"(turn * {part(3)} * 0.5)", 3, width),
             lambda: f"inversesqrt(abs({part()}) + 1.0)",
             lambda: f"{TYPES[width]}(dot({part(size)}, {part(size)}) * 0.5)",
             lambda: f"({self.condition()} ? {part()} : {part()})",
@@ -80,15 +105,21 @@ class Generator:
         return f"{self.leaf(1)} {self.random.choice(('<', '>='))} {self.leaf(1)} + 0.125"
 
     def assignment(self):
-        name, size = self.random.choice(self.locals)
+        name, size = self.variable()
         lanes = "".join(self.random.sample(LANES[:size], self.random.randint(1, size)))
         return f"{name}{'.' + lanes if size > 1 else ''} = {self.value(len(lanes))};"
+
+    def choice_of_index(self):
+        value = self.swizzle(*self.random.choice(self.inputs + self.uniforms), 1)
+        return f"int(min(abs({value}) * 3.0, 2.5))"
 
     def loop(self):
         counter = f"i{self.nesting}"
         self.counters.append(counter)
         body = self.block()
         self.counters.pop()
+        if self.random.random() < 0.2:
+            return f"for (int {counter} = 1; {counter} >= 0; {counter}--) {body}"
         bound = f"(({self.condition()}) ? 2 : 3)"
         return (f"for (int {counter} = 0, n = {bound}; {counter} < n; {counter}++) {body}")
 
@@ -105,6 +136,12 @@ class Generator:
             return f"if ({self.condition()}) {{ {self.assignment()} {jump}; }}"
         if chance < 0.24 + 0.12 * bool(self.counters) and self.stage == "frag":
             return f"if ({self.leaf(1)} > 0.9) discard;"
+        if 0.5 < chance < 0.53:
+            return f"picked = {self.choice_of_index()};"
+        if 0.6 < chance < 0.63:
+            name, size = self.variable()
+            return (f"{{ vec2 b = {self.leaf(2)}; vec4 a = fold({self.leaf(4)}, b);\n"
+                    f"{name} = {self.swizzle('(a * b.xyyx)', 4, size)}; }}")
         return self.assignment()
 
     def block(self):
@@ -116,10 +153,16 @@ class Generator:
     def shader(self):
         kind = "varying" if self.stage == "frag" else "attribute"
         lines = ["#version 120", "#extension GL_ARB_shader_texture_lod : enable",
-                 "uniform sampler2D map;", "uniform vec4 table[3];", "varying vec4 result;"]
+                 "uniform sampler2D map;", "uniform samplerCube sky;", "uniform mat3 turn;",
+                 f"uniform vec4 table[{ARRAY_LENGTH}];", "varying vec4 result;", HELPER]
         lines += [f"{kind} {TYPES[size]} {name};" for name, size in self.inputs]
         lines += [f"uniform {TYPES[size]} {name};" for name, size in self.uniforms]
-        lines.append("void main() {")
+        lines += ["void main() {", f"int picked = {self.choice_of_index()};"]
+        for index in range(self.random.choice((0, 1, 1, 2))):
+            size = self.random.randint(1, 4)
+            items = ", ".join(self.leaf(size) for _ in range(ARRAY_LENGTH))
+            lines.append(f"{TYPES[size]} a{index}[{ARRAY_LENGTH}] = {TYPES[size]}[]({items});")
+            self.arrays.append((f"a{index}", size))
         for index in range(self.random.choice((2, 6, 10, 16))):
             size = self.random.randint(1, 4)
             lines.append(f"{TYPES[size]} t{index} = {self.value(size, 1)};")
