@@ -58,14 +58,19 @@ configure() {
    quietly meson setup "${again[@]}" "$@" "$folder" "$root" && echo "$*" >"$folder/options"
 }
 
-# build FOLDER OPTION...: the lock lets several scripts start at once.
+# [ninja_target=NAME] build FOLDER OPTION...: the lock lets several scripts start at once.
 build() {
    need build
    mkdir -p "$root/$1"
    (
       flock 9
-      configure "$@" && quietly ninja -C "$root/$1"
+      configure "$@" && quietly ninja -C "$root/$1" "${ninja_target:-all}"
    ) 9>"$root/$1/lock"
+}
+
+# build_command: build/gallite, optimised across files. Each further link would repeat that work.
+build_command() {
+   ninja_target=gallite build build --buildtype=release -Db_lto=true
 }
 
 # build_with_tests FOLDER OPTION...: data in ../shared adds tests, but none needs it to be there.

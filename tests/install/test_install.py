@@ -89,7 +89,8 @@ class Rebuild(unittest.TestCase):
             self.assertIn(f"GL_RENDERER = virgl (gallite {renderer}", report)
 
     def test_the_least_of_it_from_a_clone(self):
-        self.install(self.clone("clone"), "-Dglslang=disabled", "-Dlibdrm=disabled")
+        self.install(self.clone("clone"), "-Dglslang=disabled", "-Dlibdrm=disabled",
+                     "-Db_lto=true")
         self.assertEqual(files_in(self.prefix / "include"), {"gallite/gallite.h"})
         self.assertNotRegex(self.run_command("pkg-config", "--static", "--libs", "gallite"),
                             r"drm|glslang|stdc\+\+")
@@ -102,6 +103,8 @@ class Rebuild(unittest.TestCase):
 
     def test_as_a_subproject_on_eight_threads_under_tsan(self):
         shutil.copytree(SOURCE / "tests/install/parent", self.folder / "parent")
+        for source in (CLIENT, SOURCE / "tests/api/threads.c"):
+            shutil.copy(source, self.folder / "parent")
         gallite = self.clone("parent/subprojects/gallite")
         self.run_command("meson", "setup", *QUICKLY, "-Db_sanitize=thread", "--debug",
                          "--force-fallback-for=gallite", "build", "parent")

@@ -1,7 +1,6 @@
-# A project that has gallite as a subproject.
+# A project that has gallite as a subproject. The test brings the sources.
 project('parent', 'c')
 
-gallite = 'subprojects/gallite'
-executable('client', gallite / 'tests/install/client.c', dependencies: dependency('gallite'))
-executable('threads', gallite / 'tests/api/threads.c',
+executable('client', 'client.c', dependencies: dependency('gallite'))
+executable('threads', 'threads.c',
   dependencies: [dependency('gallite', static: true), dependency('threads')])
