@@ -86,7 +86,10 @@ struct gallite_program *api_compile(struct gallite_context *context,
    return &context->program;
 }
 
-/* Profilers count from this symbol, so it stays a call even in a static link. */
+/* Profilers count from this symbol, so no optimiser may put a copy in its place. */
+#if __has_attribute(noclone)
+__attribute__((noclone))
+#endif
 __attribute__((noinline)) struct gallite_program *
 gallite_compile(struct gallite_context *context, const char *target,
                 const struct gallite_source *sources, size_t num_sources,
