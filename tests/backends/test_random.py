@@ -23,7 +23,7 @@ class Random(BackendTest):
             print(target, stage, report.splitlines()[-1], flush=True)
             self.assertNotIn("FAILED", report, self.errors)
             for error in re.findall(r"error: .*", self.errors):
-                self.assertRegex(error, r"instruction slots: needs \d+, the limit is")
+                self.assertRegex(error, r"(instruction slots|registers): needs \d+, the limit is")
             passed += re.findall(r"(?m)^(.*): passed", report)
 
         self.assertGreater(len(passed), 0.8 * len(files), self.errors)
