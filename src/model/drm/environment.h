@@ -15,5 +15,8 @@
 /* An arithmetic operation, named as in the GPU's assembly, that fragment shaders then get wrong. */
 #define MODEL_ENV_DEFECT "GALLITE_MODEL_DEFECT"
 
+/* If set, an Adreno does what Mesa means in two places: see a2xx/gpu/excuses.c. */
+#define MODEL_ENV_EXCUSE_MESA "GALLITE_MODEL_EXCUSE_MESA"
+
 /* What drmGetVersion() describes the driver as. It is the only sign that this is no board. */
 #define MODEL_DESCRIPTION "gallite model"

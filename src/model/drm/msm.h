@@ -5,9 +5,6 @@
 #include "model/drm/file.h"
 #include "util/bits.h"
 
-/* If set, the model does what Mesa means in two places: see gpu/excuses.c. */
-#define MODEL_ENV_EXCUSE_MESA "GALLITE_MODEL_EXCUSE_MESA"
-
 struct msm_queue {
    uint32_t last_fence, faults;
 };

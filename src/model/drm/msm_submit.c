@@ -1,6 +1,7 @@
 /* Checks a submission as Linux does, applies its relocations and runs it. The GPU reaches only the
  * buffers that it lists: on a board any other may have been unmapped, or be in use by the CPU. */
 #include "model/a2xx/gpu/gpu.h"
+#include "model/drm/environment.h"
 #include "model/drm/msm.h"
 
 #include <errno.h>

@@ -259,7 +259,7 @@ TEST(any_input_is_safe_and_tiles_change_nothing)
       paint(&tiled, &p, (struct raster_rect){ 0, 0, 13, 7 });
       paint(&tiled, &p, (struct raster_rect){ 13, 0, SIZE, 7 });
       paint(&tiled, &p, (struct raster_rect){ 0, 7, SIZE, SIZE });
-      assert_int_equal(memcmp(&whole, &tiled, sizeof(whole)), 0);
+      assert_memory_equal(&whole, &tiled, sizeof(whole));
       drawn++;
    }
    assert_true(drawn > 1000);

@@ -52,12 +52,13 @@ static bool set_constants(struct a2xx_gpu *gpu, uint32_t place, const uint32_t *
    } spaces[] = { A2XX_SPACES(AS_SPACE) };
 
    uint32_t space = a2xx_get(place, A2XX_CONSTANT_SPACE);
-   uint64_t offset = a2xx_get(place, A2XX_CONSTANT_OFFSET);
+   uint32_t offset = a2xx_get(place, A2XX_CONSTANT_OFFSET);
+   unsigned long long end = (unsigned long long)offset + count;
    if (space >= A2XX_SPACE_COUNT)
       return a2xx_gpu_fault(gpu, "there is no constant space 0x%x", space);
-   if (offset + count > spaces[space].words)
+   if (end > spaces[space].words)
       return a2xx_gpu_fault(gpu, "words of constant space %u: needs %llu, the limit is %u", space,
-                            (unsigned long long)(offset + count), spaces[space].words);
+                            end, spaces[space].words);
    return write_registers(gpu, spaces[space].first + offset, values, count);
 }
 

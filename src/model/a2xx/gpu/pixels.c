@@ -2,6 +2,8 @@
  * gathers its quads into waves in the primitives' order, so nothing depends on the timing. */
 #include "model/a2xx/gpu/draw.h"
 
+#include <stdio.h>
+
 #define BAND_ROWS 16
 #define PIXELS_WORTH_A_THREAD 16384
 #define NO_REGISTER UINT32_MAX
@@ -188,7 +190,8 @@ static bool collect(struct a2xx_gpu *gpu, struct pass *pass, struct model_failur
    char fault[256] = "";
    uint64_t work = 0;
    if (failure.failed)
-      strncat(fault, gir_text_string(&pass->workers[failure.worker].diag.log), sizeof(fault) - 1);
+      snprintf(fault, sizeof(fault), "%s",
+               gir_text_string(&pass->workers[failure.worker].diag.log));
    for (struct worker *w = pass->workers; w < pass->workers + MODEL_MAX_WORKERS; w++) {
       gpu->submission->pixel_instructions += w->instructions;
       work += w->work;
