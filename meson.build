@@ -71,7 +71,7 @@ gallite_command = executable('gallite', cli_sources,
   install: true,
 )
 
+subdir('examples')
 if get_option('tests')
-  subdir('examples')
   subdir('tests')
 endif

@@ -9,9 +9,9 @@ need() {
    local packages package missing=() as_root=()
    case $1 in
    build) packages=(meson ninja-build pkg-config gcc g++ libxxhash-dev glslang-dev spirv-headers
-      libcjson-dev libdrm-dev) ;;
+      libcjson-dev libdrm-dev libpng-dev) ;;
    test) packages=(libcmocka-dev piglit virgl-server libegl-mesa0 libegl1 libgl1-mesa-dri
-      spirv-tools glslang-tools python3 locales libpng-dev xvfb xauth glmark2-es2-x11 waffle-utils
+      spirv-tools glslang-tools python3 locales xvfb xauth glmark2-es2-x11 waffle-utils
       libglx-mesa0 libgles2 llvm-14 libclc-15 llvm-spirv-14 clang-14 git
       time groff-base chromium) ;;
    arm64) packages=(gcc-aarch64-linux-gnu libstdc++-12-dev-arm64-cross qemu-user) ;;

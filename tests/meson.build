@@ -36,4 +36,5 @@ if glslang.found() and libdrm.found()
   subdir('gl')
   subdir('fuzz')
   subdir('install')
+  subdir('manual')
 endif
