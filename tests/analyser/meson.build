@@ -1,2 +1,3 @@
-test('analyses', executable('analyses', 'analyses.c', dependencies: [internal, cmocka]),
-  suite: 'analyser')
+foreach name : ['analyses', 'options']
+  test(name, executable(name, name + '.c', dependencies: [internal, cmocka]), suite: 'analyser')
+endforeach
