@@ -42,4 +42,4 @@ struct pp_estimate pp_estimate_of(const struct pp_estimates *estimates, struct g
 void pp_forget_range(struct pp_estimates *estimates, gir_def def);
 
 /* The greatest magnitude that it is known to reach; 0 if there is none. */
-double pp_reach(struct pp_estimate estimate);
+double pp_reach(struct pp_estimate x);
