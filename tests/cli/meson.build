@@ -1,7 +1,7 @@
 command_env = test_env + { 'GALLITE': gallite_command.full_path(), 'PYTHONDONTWRITEBYTECODE': '1' }
 
 foreach name : ['commands', 'errors', 'check', 'a2xx', 'report', 'figures', 'source_lines', 'page',
-                'warnings', 'help']
+                'warnings', 'help', 'bench']
   test(name, python, args: files('test_@0@.py'.format(name)),
     env: command_env, depends: gallite_command, suite: 'cli', timeout: 600)
 endforeach
