@@ -1,6 +1,6 @@
 #include "api/request.h"
 
-#include "lima_pp/warnings/warnings.h"
+#include "lima_pp/warnings/findings.h"
 
 #include <ctype.h>
 #include <inttypes.h>

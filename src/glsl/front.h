@@ -35,7 +35,7 @@ struct glsl_stage {
 struct glsl_module {
    uint32_t *words;
    size_t num_words;
-   struct gir_highp_list highp; /* only if the options ask for notes */
+   struct gir_highp_list highp; /* of a fragment stage, if the options ask for notes */
 };
 
 /* The text as a string, without a byte order mark, in ASCII with one `?` for any other character,
@@ -59,6 +59,11 @@ struct glsl_excess {
 };
 
 struct glsl_excess glsl_check_shape(struct gir_arena *arena, const char *preprocessed);
+
+#define GLSL_HIGHP_MACRO "GL_FRAGMENT_PRECISION_HIGH"
+
+/* A copy whose code finds that macro undefined. GLSL does not allow an #undef of it. */
+struct glsl_stage glsl_hide_highp_macro(struct gir_arena *arena, const struct glsl_stage *stage);
 
 /* `code` is the preprocessor's output for one unit. */
 void glsl_find_highp(struct gir_arena *arena, const struct glsl_stage *stage, const char *code,

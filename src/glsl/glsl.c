@@ -75,7 +75,7 @@ static struct gir_shader *read_stage(const struct glsl_front *front, struct glsl
    struct glsl_module module;
    if (!glsl_expand(front, stage) || !glsl_compile(front, stage, &module))
       return NULL;
-   if (front->options->notes && stage->stage == GIR_STAGE_FRAGMENT)
+   if (module.highp.uses.count)
       front->options->notes->highp = module.highp;
 
    const struct gir_spirv_options options = {

@@ -180,7 +180,7 @@ static bool parse(struct attempt *attempt, uint32_t index, const glslang_resourc
    bool parsed = glslang_shader_preprocess(shader, &input);
    if (parsed && !check_shape(attempt, glslang_shader_get_preprocessed_code(shader)))
       return false;
-   if (parsed && attempt->front->options->notes)
+   if (parsed && attempt->front->options->notes && attempt->stage->stage == GIR_STAGE_FRAGMENT)
       glsl_find_highp(attempt->front->arena, attempt->stage,
                       glslang_shader_get_preprocessed_code(shader), &attempt->module.highp);
 
@@ -309,6 +309,17 @@ static bool has_warnings(const struct attempt *attempt)
    return strstr(gir_text_string(&attempt->log), "WARNING");
 }
 
+/* A shader that first tests for highp can do without it, so only what it asks for anyway counts. */
+static void drop_optional_highp(struct attempt *best)
+{
+   if (!mentions(best->stage, GLSL_HIGHP_MACRO))
+      return;
+   struct glsl_stage modest = glsl_hide_highp_macro(best->front->arena, best->stage);
+   struct attempt other = try_compile(best->front, &modest, best->guessed_version, best->remedies);
+   if (!other.error)
+      best->module.highp = other.module.highp;
+}
+
 bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage,
                   struct glsl_module *module)
 {
@@ -333,6 +344,8 @@ bool glsl_compile(const struct glsl_front *front, const struct glsl_stage *stage
    if (best.error && !front->diag->error)
       gir_fail(front->diag, stage->places.items[0], best.error, "glslang cannot compile this: %s",
                best.complaint ? best.complaint : gir_text_string(&best.log));
+   if (!best.error && best.module.highp.uses.count)
+      drop_optional_highp(&best);
    *module = best.module;
    return !best.error;
 }

@@ -41,3 +41,18 @@ void glsl_find_highp(struct gir_arena *arena, const struct glsl_stage *stage, co
          add_uses(arena, stage->places.items[scanner.newlines + 1], scanner, list);
    }
 }
+
+struct glsl_stage glsl_hide_highp_macro(struct gir_arena *arena, const struct glsl_stage *stage)
+{
+   struct glsl_stage copy = *stage;
+   copy.units.items =
+      gir_memdup(arena, stage->units.items, stage->units.count, sizeof(struct glsl_unit));
+   for (uint32_t i = 0; i < copy.units.count; i++) {
+      struct glsl_unit *unit = &copy.units.items[i];
+      char *code = gir_strndup(arena, unit->code, strlen(unit->code));
+      for (char *at = code; (at = strstr(at, GLSL_HIGHP_MACRO));)
+         *at = 'X';
+      unit->code = code;
+   }
+   return copy;
+}

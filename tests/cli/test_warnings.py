@@ -111,6 +111,9 @@ class Warnings(CommandTest):
                 ("precision highp float;\n", "gl_FragColor = v;", [4]),
                 ("#define P highp\n#if 0\nhighp float a;\n#endif\nvarying P vec4 w;\n",
                  "gl_FragColor = w;", [8]),
+                ("#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#define P highp\n"
+                 "#else\n#define P mediump\n#endif\nvarying P vec4 w;\nvarying highp vec4 x;\n",
+                 "gl_FragColor = w * x;", [11]),
                 ("varying highp vec2 fine; uniform highp sampler2D unused;\n", lookup, []),
                 ("varying highp vec2 fine;\n", lookup + "gl_FragColor.xy += fine;", [4]),
                 ("varying highp vec2 fine, w;\n", lookup + "gl_FragColor.xy += w;", [4])):

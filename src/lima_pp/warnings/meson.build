@@ -1,4 +1,5 @@
 library_sources += files(
   'estimate.c',
+  'findings.c',
   'warnings.c',
 )

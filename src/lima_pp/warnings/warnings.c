@@ -8,29 +8,12 @@
 #include "lima_pp/warnings/estimate.h"
 #include "util/half.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-const char *const pp_warning_names[PP_WARNING_COUNT] = {
-   [PP_WARN_COORDINATE] = "fp16-coordinate",
-   [PP_WARN_HIGHP] = "fp16-highp",
-   [PP_WARN_RANGE] = "fp16-range",
-};
-
 /* fp16 has no fractions from 1024 up, and half of a range that reaches twice that is too much. A
  * hash is ruined sooner: from 256 up it has four values. */
 enum { WHOLE_REACH = 2048, HASH_REACH = 256 };
 
 /* How the machine code samples, at one place of the source. */
 enum route { DIRECTLY = 1, FROM_REGISTER = 2 };
-
-struct finding {
-   struct gir_place place;
-   enum pp_warning warning;
-   const char *format; /* tells the findings on one line apart */
-   const char *text;
-   uint32_t order;
-};
 
 struct reviewer {
    const struct pp_review *review;
@@ -39,60 +22,8 @@ struct reviewer {
    struct pp_estimates estimates;
    const uint8_t *routes; /* by loc */
    bool *is_rounded;      /* by variable: the GPU holds it in fp16 */
-   GIR_ARRAY(struct finding) findings;
+   struct pp_findings findings;
 };
-
-/* ---- Findings ---- */
-
-GIR_PRINTF(4, 5)
-static void find(struct reviewer *r, enum pp_warning warning, struct gir_place place,
-                 const char *format, ...)
-{
-   if (!(r->review->wanted >> warning & 1))
-      return;
-   struct gir_text text = { r->shader->arena };
-   va_list args;
-   va_start(args, format);
-   gir_text_vprintf(&text, format, args);
-   va_end(args);
-   struct finding finding = { place, warning, format, gir_text_string(&text), r->findings.count };
-   *GIR_PUSH(r->shader->arena, r->findings) = finding;
-}
-
-static int compare_lines(struct gir_place a, struct gir_place b)
-{
-   int order = strcmp(a.file ? a.file : "", b.file ? b.file : "");
-   uint32_t at_a = a.line ? a.line : a.word, at_b = b.line ? b.line : b.word;
-   return order ? order : (at_a > at_b) - (at_a < at_b);
-}
-
-static int compare_findings(const void *left, const void *right)
-{
-   const struct finding *a = left, *b = right;
-   int order = compare_lines(a->place, b->place);
-   return order ? order : (a->order > b->order) - (a->order < b->order);
-}
-
-/* Inlining and unrolling repeat a line, and its findings with it. */
-static void report_findings(struct reviewer *r)
-{
-   struct finding *all = r->findings.items;
-   if (r->findings.count)
-      qsort(all, r->findings.count, sizeof(*all), compare_findings);
-
-   for (uint32_t i = 0, first = 0, told = 0; i < r->findings.count; i++) {
-      if (compare_lines(all[first].place, all[i].place) != 0)
-         first = told = i;
-      uint32_t twin = first;
-      while (twin < told && all[twin].format != all[i].format)
-         twin++;
-      if (twin < told)
-         continue;
-      gir_warn(r->shader->diag, all[i].place, "%s [-W%s]", all[i].text,
-               pp_warning_names[all[i].warning]);
-      all[told++] = all[i];
-   }
-}
 
 /* ---- Texture coordinates ---- */
 
@@ -146,13 +77,13 @@ static void check_lookup(struct reviewer *r, const struct gir_instr *instr)
 
    struct gir_place place = gir_place_of(r->shader, instr->loc);
    if (is_varying)
-      find(r, PP_WARN_COORDINATE, place,
-           "this texture coordinate has to pass through a register, and so through " COARSE
-           "give it a varying of its own, and use that whole");
+      pp_find(&r->findings, PP_WARN_COORDINATE, place,
+              "this texture coordinate has to pass through a register, and so through " COARSE
+              "give it a varying of its own, and use that whole");
    else
-      find(r, PP_WARN_COORDINATE, place,
-           "this texture coordinate is computed in " COARSE
-           "compute it in the vertex shader, and use the varying unchanged");
+      pp_find(&r->findings, PP_WARN_COORDINATE, place,
+              "this texture coordinate is computed in " COARSE
+              "compute it in the vertex shader, and use the varying unchanged");
 }
 
 /* ---- Ranges ---- */
@@ -170,14 +101,14 @@ static bool check_constant(struct reviewer *r, const struct gir_instr *instr, un
    struct gir_place place =
       gir_place_of(r->shader, instr->loc ? instr->loc : gir_instr(r->impl, source)->loc);
    if (gir_is_alu(instr, GIR_OP_fmul) && operand.least == operand.most)
-      find(r, PP_WARN_RANGE, place,
-           "the factor %g is beyond fp16's %g, so the product overflows unless the other is "
-           "below %.2g; scale the values down",
-           reach, GIR_HALF_MAX, GIR_HALF_MAX / reach);
+      pp_find(&r->findings, PP_WARN_RANGE, place,
+              "the factor %g is beyond fp16's %g, so the product overflows unless the other is "
+              "below %.2g; scale the values down",
+              reach, GIR_HALF_MAX, GIR_HALF_MAX / reach);
    else
-      find(r, PP_WARN_RANGE, place,
-           "%g overflows fp16, which ends at %g; use a smaller number, or scale the values down",
-           reach, GIR_HALF_MAX);
+      pp_find(&r->findings, PP_WARN_RANGE, place,
+              "%g overflows fp16, which ends at %g; use a smaller number, or scale the values down",
+              reach, GIR_HALF_MAX);
    return false;
 }
 
@@ -206,15 +137,16 @@ static bool check_overflow(struct reviewer *r, struct gir_place place, struct pp
    if (reach <= GIR_HALF_MAX)
       return true;
    if (result.traits & PP_OF_POSITION)
-      find(r, PP_WARN_RANGE, place,
-           "this overflows fp16, which ends at %g: in a %dx%d frame it reaches %.0f; divide "
-           "gl_FragCoord by the frame's size first, or use a varying",
-           GIR_HALF_MAX, PP_USUAL_WIDTH, PP_USUAL_HEIGHT, reach);
+      pp_find(&r->findings, PP_WARN_RANGE, place,
+              "this overflows fp16, which ends at %g: in a %dx%d frame it reaches %.0f; divide "
+              "gl_FragCoord by the frame's size first, or use a varying",
+              GIR_HALF_MAX, PP_USUAL_WIDTH, PP_USUAL_HEIGHT, reach);
    else
-      find(r, PP_WARN_RANGE, place,
-           "this may overflow fp16, which ends at %g: it can reach %.6g; scale the values down, or "
-           "compute it in the vertex shader",
-           GIR_HALF_MAX, reach);
+      pp_find(
+         &r->findings, PP_WARN_RANGE, place,
+         "this may overflow fp16, which ends at %g: it can reach %.6g; scale the values down, or "
+         "compute it in the vertex shader",
+         GIR_HALF_MAX, reach);
    return false;
 }
 
@@ -226,10 +158,11 @@ static bool check_divisor(struct reviewer *r, const struct gir_instr *instr, uns
       pp_estimate_of(&r->estimates, gir_srcs(r->impl, instr)[instr->num_srcs - 1], lane);
    if (!(divisor.traits & PP_ON_GPU) || divisor.least <= 0 || divisor.least >= GIR_HALF_MIN_NORMAL)
       return true;
-   find(r, PP_WARN_RANGE, gir_place_of(r->shader, instr->loc),
-        "this may overflow fp16: its divisor can be %.2g, which fp16 makes 0; keep that at 0.0001 "
-        "or more",
-        divisor.least);
+   pp_find(
+      &r->findings, PP_WARN_RANGE, gir_place_of(r->shader, instr->loc),
+      "this may overflow fp16: its divisor can be %.2g, which fp16 makes 0; keep that at 0.0001 "
+      "or more",
+      divisor.least);
    return false;
 }
 
@@ -245,15 +178,17 @@ static void check_fraction(struct reviewer *r, const struct gir_instr *instr, un
 
    struct gir_place place = gir_place_of(r->shader, instr->loc);
    if (whole.traits & PP_OF_SINE && reach >= HASH_REACH)
-      find(r, PP_WARN_RANGE, place,
-           "this sine hash fails in fp16: it takes the fraction of numbers up to %.0f, which have "
-           "next to none; read the noise from a small texture instead",
-           reach);
+      pp_find(
+         &r->findings, PP_WARN_RANGE, place,
+         "this sine hash fails in fp16: it takes the fraction of numbers up to %.0f, which have "
+         "next to none; read the noise from a small texture instead",
+         reach);
    else if (reach >= WHOLE_REACH)
-      find(r, PP_WARN_RANGE, place,
-           "this takes the fraction of numbers up to %.0f, but fp16 has none from 1024 up; scale "
-           "the values down, or wrap them in the vertex shader",
-           reach);
+      pp_find(
+         &r->findings, PP_WARN_RANGE, place,
+         "this takes the fraction of numbers up to %.0f, but fp16 has none from 1024 up; scale "
+         "the values down, or wrap them in the vertex shader",
+         reach);
 }
 
 static void check_arithmetic(struct reviewer *r, gir_def def)
@@ -308,14 +243,16 @@ static void check_highp(struct reviewer *r, const struct gir_highp *highp)
    if (keeps_precision(r, highp->name))
       return;
    if (!highp->is_integer)
-      find(r, PP_WARN_HIGHP, highp->place,
-           "highp cannot be had: the Mali-400 computes in fp16, with 3 digits and up to %g; move "
-           "what needs more to the vertex shader, and ask for mediump",
-           GIR_HALF_MAX);
+      pp_find(
+         &r->findings, PP_WARN_HIGHP, highp->place,
+         "highp cannot be had: the Mali-400 computes in fp16, with 3 digits and up to %g; move "
+         "what needs more to the vertex shader, and ask for mediump",
+         GIR_HALF_MAX);
    else if (r->impl->contains & GIR_CONTAINS_INTEGERS)
-      find(r, PP_WARN_HIGHP, highp->place,
-           "highp cannot be had: the Mali-400 holds integers in fp16; keep them within 2048, and "
-           "ask for mediump");
+      pp_find(
+         &r->findings, PP_WARN_HIGHP, highp->place,
+         "highp cannot be had: the Mali-400 holds integers in fp16; keep them within 2048, and "
+         "ask for mediump");
 }
 
 void pp_warn(const struct pp_review *review)
@@ -329,10 +266,11 @@ void pp_warn(const struct pp_review *review)
                          shader->entry->impl,
                          pp_start_estimates(shader, review->has_preamble),
                          find_routes(review),
-                         GIR_NEW(shader->arena, bool, shader->variables.count) };
+                         GIR_NEW(shader->arena, bool, shader->variables.count),
+                         { shader->arena, review->wanted } };
    gir_for_each_def (def, r.impl)
       check_instr(&r, def);
    for (uint32_t i = 0; i < review->highp->uses.count; i++)
       check_highp(&r, &review->highp->uses.items[i]);
-   report_findings(&r);
+   pp_report_findings(&r.findings, shader->diag);
 }

@@ -3,10 +3,7 @@
 
 #include "glsl/glsl.h"
 #include "lima_pp/compiler/compile.h"
-
-enum pp_warning { PP_WARN_COORDINATE, PP_WARN_HIGHP, PP_WARN_RANGE, PP_WARNING_COUNT };
-
-extern const char *const pp_warning_names[PP_WARNING_COUNT];
+#include "lima_pp/warnings/findings.h"
 
 struct pp_review {
    unsigned wanted; /* a bit for each enum pp_warning */
