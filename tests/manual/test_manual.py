@@ -15,13 +15,14 @@ from pathlib import Path
 GALLITE = Path(os.environ["GALLITE"]).resolve()
 SOURCE = Path(os.environ["GALLITE_SOURCE_DIR"])
 FULL = os.environ.get("GALLITE_FULL") == "1"
+SHARED = os.environ.get("GALLITE_SHARED")
 
 STARTS_LIKE_COMMAND = re.compile(r"(gallite|meson|ninja|cc|sudo) |(scripts|build|\.ci)/\S")
 
 # These run this very test, so they are only looked up.
 OUTERMOST = re.compile(r"scripts/test( |$)|\.ci/run")
 # These build for minutes or fetch another system, so they run only with GALLITE_FULL=1.
-SLOW = re.compile(r"^meson |scripts/(arm64-model|bench|fuzz|test-arm)")
+SLOW = re.compile(r"^(meson|ninja) |scripts/(arm64-model|bench|fuzz|test-arm)")
 
 CHANGES = [
     # The model stands in for the board.
@@ -66,6 +67,9 @@ class Manual(unittest.TestCase):
         shutil.copytree(SOURCE, cls.tree, ignore=lambda parent, names: [
             name for name in names if Path(parent) == SOURCE and re.match(r"build|\.git$", name)])
 
+        if SHARED:
+            (cls.tree.parent / "shared").symlink_to(SHARED)
+
         # Unless the README's first command is to build them, these stand for what it builds.
         if not FULL:
             (cls.tree / "build/examples").mkdir(parents=True)
@@ -89,14 +93,17 @@ class Manual(unittest.TestCase):
         }
 
     def run_command(self, command):
+        if "../shared" in command and not (SHARED and FULL):
+            print("  not run: it needs the corpus and GALLITE_FULL=1")
+            return
         if OUTERMOST.match(command) or (SLOW.search(command) and not FULL):
             command = "command -v " + command.split()[0]
         for pattern, replacement in CHANGES:
             command = re.sub(pattern, replacement, command)
         run = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.tree,
                              env=self.environment, stdin=subprocess.DEVNULL,
-                             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace")
-        self.assertEqual(run.returncode, 0, f"{command}\n{run.stderr}")
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+        self.assertEqual(run.returncode, 0, f"{command}\n{run.stdout[-4000:]}")
 
     def run_page(self, name, commands):
         """No page may lean on a file that another has made."""
