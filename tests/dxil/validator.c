@@ -33,10 +33,11 @@ INTERFACE_OF(validator,
 );
 /* clang-format on */
 
+typedef HRESULT creator(const GUID *class_id, const GUID *interface_id, void **object);
+
 static void *create(HMODULE dll, const wchar_t *class_name, const wchar_t *interface_name)
 {
-   HRESULT(*create_instance)
-   (const GUID *, const GUID *, void **) = (void *)GetProcAddress(dll, "DxcCreateInstance");
+   creator *create_instance = (creator *)GetProcAddress(dll, "DxcCreateInstance");
    GUID class_id, interface_id;
    void *object = NULL;
    IIDFromString(class_name, &class_id);
