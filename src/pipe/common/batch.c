@@ -5,6 +5,7 @@
 enum {
    DEPTH_STENCIL = GALLITE_CLEAR_DEPTH | GALLITE_CLEAR_STENCIL,
    MAX_UPLOAD_SIZE = 16 << 20,
+   MAX_HELD_SIZE = 256 << 20, /* a batch keeps even the textures that its program has deleted */
 };
 
 unsigned pipe_attached_buffers(const struct pipe_attachments *attachments)
@@ -152,7 +153,7 @@ static bool can_join(const struct pipe_queued *queued, const struct pipe_draw *d
    const struct pipe_caps *caps = &queued->screen->device.caps;
    const struct pipe_batch *batch = &queued->batch;
    return !batch->is_full && batch->num_draws < caps->max_draws &&
-          queued->upload_size < MAX_UPLOAD_SIZE &&
+          queued->upload_size < MAX_UPLOAD_SIZE && queued->held_size < MAX_HELD_SIZE &&
           (uint64_t)queued->num_indices + draw->count <= caps->max_batch_indices &&
           !reads_own_results(batch, &draw->vertex) && !reads_own_results(batch, &draw->fragment);
 }

@@ -29,6 +29,7 @@ struct pipe_queued {
    struct pipe_attachments attachments;
    unsigned uses; /* the buffers that draws test or change */
    uint32_t num_indices, upload_size;
+   uint64_t held_size; /* of all its buffers */
 
    struct pipe_bo *block; /* uploads come from here. No other batch lists it, so it is the fence. */
    uint32_t block_used;

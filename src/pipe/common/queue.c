@@ -18,6 +18,7 @@ void pipe_batch_use(struct pipe_batch *batch, struct pipe_bo *bo, unsigned acces
 {
    if (bo->last_use != batch->serial) {
       *GIR_PUSH(&batch->arena, batch->bos) = (struct pipe_bo_use){ bo, PIPE_READ };
+      ((struct pipe_queued *)batch)->held_size += bo->size;
       bo->references++;
       bo->last_use = batch->serial;
    }
