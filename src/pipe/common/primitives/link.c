@@ -75,7 +75,8 @@ static bool lower_point_coord(struct gir_rewriter *rw, gir_def def)
    if (!gir_is_intrinsic(gir_instr(rw->old, def), GIR_INTRINSIC_load_point_coord))
       return false;
    const struct gir_indices slot = { .base = *(const uint32_t *)rw->data };
-   rw->map[def] = gir_build_intrinsic(rw->b, GIR_INTRINSIC_load_input, 2, 32, NULL, &slot);
+   rw->map[def] =
+      gir_trim(gir_build_intrinsic(rw->b, GIR_INTRINSIC_load_input, 4, 32, NULL, &slot), 2);
    return true;
 }
 
