@@ -49,6 +49,7 @@ library_sources += files(
   'serialize/read.c',
   'serialize/write.c',
   'shader.c',
+  'src.c',
   'tex.c',
   'text/literal.c',
   'text/names.c',

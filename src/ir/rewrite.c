@@ -1,28 +1,41 @@
 #include "ir/rewrite.h"
 
+#include "ir/instr_inline.h"
 #include "ir/live.h"
 #include "ir/validate.h"
 
-struct gir_rewriter *gir_rewrite_into(struct gir_builder *b, const struct gir_impl *old,
-                                      gir_rewrite_hook *hook, void *data)
+static struct gir_rewriter *create(struct gir_builder *b, const struct gir_impl *old,
+                                   gir_rewrite_hook *hook, void *data, const uint8_t *given)
 {
    struct gir_arena *arena = b->shader->arena;
    struct gir_rewriter *rw = GIR_NEW_UNSET(arena, struct gir_rewriter, 1);
    *rw = (struct gir_rewriter){ .b = b, .old = old, .hook = hook, .data = data };
    rw->blocks = gir_find_blocks(arena, old);
-   rw->live = gir_find_live_lanes(arena, old, &rw->blocks);
+   rw->live = gir_find_live_lanes_given(arena, old, &rw->blocks, given);
    rw->map = GIR_NEW(arena, struct gir_src, old->instrs.count);
    rw->phi_slots = GIR_NEW_UNSET(arena, gir_slot, old->instrs.count);
    rw->boolean_bit_size = 1;
    return rw;
 }
 
-struct gir_rewriter *gir_rewrite_begin(struct gir_shader *shader, const struct gir_impl *old,
-                                       gir_rewrite_hook *hook, void *data)
+struct gir_rewriter *gir_rewrite_into(struct gir_builder *b, const struct gir_impl *old,
+                                      gir_rewrite_hook *hook, void *data)
+{
+   return create(b, old, hook, data, NULL);
+}
+
+struct gir_rewriter *gir_rewrite_begin_given(struct gir_shader *shader, const struct gir_impl *old,
+                                             gir_rewrite_hook *hook, void *data,
+                                             const uint8_t *given)
 {
    struct gir_builder *b = GIR_NEW_UNSET(shader->arena, struct gir_builder, 1);
    *b = gir_builder_create(shader, old->instrs.count + old->instrs.count / 2, true);
-   return gir_rewrite_into(b, old, hook, data);
+   return create(b, old, hook, data, given);
+}
+
+void gir_rewrite_only_changes(struct gir_rewriter *rw)
+{
+   rw->copies = GIR_NEW(rw->b->shader->arena, gir_def, rw->old->instrs.count);
 }
 
 bool gir_rewrite_end(struct gir_rewriter *rw)
@@ -39,6 +52,14 @@ bool gir_rewrite(struct gir_shader *shader, struct gir_function *function, gir_r
                  void *data)
 {
    struct gir_rewriter *rw = gir_rewrite_begin(shader, function->impl, hook, data);
+   gir_rewrite_all(rw);
+   return gir_rewrite_end(rw);
+}
+
+bool gir_rewrite_changes(struct gir_shader *shader, gir_rewrite_hook *hook, void *data)
+{
+   struct gir_rewriter *rw = gir_rewrite_begin(shader, shader->entry->impl, hook, data);
+   gir_rewrite_only_changes(rw);
    gir_rewrite_all(rw);
    return gir_rewrite_end(rw);
 }
@@ -148,41 +169,103 @@ void gir_rewrite_copy(struct gir_rewriter *rw, gir_def def)
    }
 }
 
-static inline void rewrite_instr(struct gir_rewriter *rw, gir_def def)
+static GIR_ALWAYS_INLINE bool append_copy(struct gir_rewriter *rw, gir_def def,
+                                          struct gir_instr instr)
 {
-   const struct gir_instr *instr = gir_instr(rw->old, def);
-   rw->b->loc = instr->loc;
-   rw->b->alu_flags = instr->flags & ~GIR_DIVERGENT;
-   if (!rw->hook || !rw->hook(rw, def))
-      gir_rewrite_copy(rw, def);
+   const struct gir_src *old = gir_srcs(rw->old, &instr);
+   struct gir_src srcs[GIR_MAX_ALU_SRCS];
+   for (unsigned i = 0; i < instr.num_srcs; i++) {
+      srcs[i] = old[i];
+      if (!(srcs[i].def = rw->copies[old[i].def]))
+         return false;
+   }
+
+   gir_def copy =
+      gir_append_inline(rw->b->shader->arena, rw->b->impl, instr, srcs, gir_words(rw->old, &instr));
+   rw->copies[def] = copy;
+   rw->map[def] = gir_make_src(copy, instr.num_components, instr.bit_size);
+   return true;
 }
 
-static inline bool is_global(const struct gir_instr *instr)
+/* Fails if the instruction has lost lanes, or reads something that has changed. */
+static GIR_ALWAYS_INLINE bool copy_as_it_is(struct gir_rewriter *rw, gir_def def,
+                                            const struct gir_instr *instr)
 {
-   return instr->type == GIR_INSTR_CONST || instr->type == GIR_INSTR_UNDEF;
+   if (instr->type != GIR_INSTR_ALU)
+      return instr->type != GIR_INSTR_UNDEF && instr->type < GIR_INSTR_JUMP &&
+             instr->num_srcs <= GIR_MAX_ALU_SRCS && append_copy(rw, def, *instr);
+   if (rw->live[def] != gir_mask(instr->num_components) || instr->num_srcs > GIR_MAX_ALU_SRCS)
+      return false;
+
+   struct gir_instr alu = *instr;
+   alu.num_words = 0;
+   return alu.num_srcs == 2 ? append_copy(rw, def, alu) : append_copy(rw, def, alu);
 }
+
+/* A change spreads no further than the first instruction that comes out with its old shape.
+ * Patterns look through gathers and negations, so those pass it on. */
+static void note_unchanged(struct gir_rewriter *rw, gir_def def, const struct gir_instr *old)
+{
+   const struct gir_impl *impl = rw->b->impl;
+   gir_def last = impl->instrs.count - 1;
+   const struct gir_instr *new = gir_instr(impl, last);
+   if (new->type == old->type &&new->op == old->op &&
+       gir_src_equal(rw->map[def], gir_make_src(last, old->num_components, old->bit_size)) &&
+       new->num_components == old->num_components && !gir_is_alu(old, GIR_OP_vec) &&
+       !gir_is_alu(old, GIR_OP_fneg))
+      rw->copies[def] = last;
+}
+
+static GIR_ALWAYS_INLINE void rewrite_instr(struct gir_rewriter *rw, gir_def def,
+                                            const struct gir_instr *instr)
+{
+   rw->b->loc = instr->loc;
+   rw->b->alu_flags = instr->flags & ~GIR_DIVERGENT;
+   if ((rw->hook && rw->hook(rw, def)) || (rw->copies && copy_as_it_is(rw, def, instr)))
+      return;
+   gir_rewrite_copy(rw, def);
+   if (rw->copies)
+      note_unchanged(rw, def, instr);
+}
+
+void gir_rewrite_instr(struct gir_rewriter *rw, gir_def def)
+{
+   rewrite_instr(rw, def, gir_instr(rw->old, def));
+}
+
+/* Takes the instructions whose types are in a mask. */
+static void rewrite_each(struct gir_rewriter *rw, gir_def first, gir_def end, unsigned types)
+{
+   const struct gir_diag *diag = rw->b->shader->diag;
+   const struct gir_instr *instrs = rw->old->instrs.items;
+   for (gir_def def = first; def < end; def++) {
+      const struct gir_instr *instr = &instrs[def];
+      if (!(types >> instr->type & 1))
+         continue;
+      if (rw->live[def]) {
+         if (rw->b->unreachable || diag->error)
+            return;
+         rewrite_instr(rw, def, instr);
+      }
+      if (instr->type == GIR_INSTR_CF)
+         def = gir_after_phis(rw->old, gir_closer(rw->old, &rw->blocks, def)) - 1;
+   }
+}
+
+enum { GLOBAL_TYPES = 1 << GIR_INSTR_CONST | 1 << GIR_INSTR_UNDEF };
 
 void gir_rewrite_range(struct gir_rewriter *rw, gir_def first, gir_def end)
 {
-   const struct gir_diag *diag = rw->b->shader->diag;
-   for (gir_def def = first; def < end && !rw->b->unreachable && !diag->error;) {
-      const struct gir_instr *instr = gir_instr(rw->old, def);
-      if (rw->live[def] && !is_global(instr))
-         rewrite_instr(rw, def);
-      def = instr->type == GIR_INSTR_CF
-               ? gir_after_phis(rw->old, gir_closer(rw->old, &rw->blocks, def))
-               : def + 1;
-   }
+   rewrite_each(rw, first, end, ~(unsigned)GLOBAL_TYPES);
 }
 
 void gir_rewrite_all(struct gir_rewriter *rw)
 {
-   /* A constant is visible outside its arm, which the rewrite may skip. */
-   gir_for_each_def (def, rw->old) {
-      if (is_global(gir_instr(rw->old, def)) && rw->live[def])
-         rewrite_instr(rw, def);
-   }
-   gir_rewrite_range(rw, 1, rw->old->instrs.count);
+   /* A constant is visible outside its arm, which the rewrite may skip. So those go first. */
+   unsigned first = rw->blocks.count > 1 ? GLOBAL_TYPES : 0;
+   if (first)
+      rewrite_each(rw, 1, rw->old->instrs.count, first);
+   rewrite_each(rw, 1, rw->old->instrs.count, ~first);
 }
 
 /* ---- Control flow ---- */

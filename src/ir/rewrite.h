@@ -17,7 +17,7 @@ struct gir_rewriter {
    struct gir_builder *b;
    const struct gir_impl *old;
    struct gir_blocks blocks;
-   const uint16_t *live;   /* by old def: see live.h */
+   uint16_t *live;         /* by old def: see live.h */
    struct gir_src *map;    /* by old def: its new value, equally wide. Dead lanes hold anything. */
    gir_slot *phi_slots;    /* by old def */
    gir_rewrite_hook *hook; /* or NULL */
@@ -25,17 +25,35 @@ struct gir_rewriter {
    /* If set, it stands for gir_rewrite_src() on a phi's sources, and may emit code on the edge. */
    struct gir_src (*phi_src_hook)(struct gir_rewriter *rw, gir_def phi, struct gir_src src);
    unsigned boolean_bit_size; /* of the phis and undefs that had 1 bit; normally 1 */
+
+   gir_def *copies; /* private. By old def: its copy, if that is as it was; or 0 */
 };
 
 /* Replaces a function's impl. It stops early, and returns false, once the shader has an error. */
 bool gir_rewrite(struct gir_shader *shader, struct gir_function *function, gir_rewrite_hook *hook,
                  void *data);
 
-/* The same in steps, for a pass that wants the analyses first or emits something at the end. */
-struct gir_rewriter *gir_rewrite_begin(struct gir_shader *shader, const struct gir_impl *old,
-                                       gir_rewrite_hook *hook, void *data);
+/* The same in steps, for a pass that wants the analyses first or emits something at the end.
+ * `given` is that of gir_find_live_lanes_given(). */
+struct gir_rewriter *gir_rewrite_begin_given(struct gir_shader *shader, const struct gir_impl *old,
+                                             gir_rewrite_hook *hook, void *data,
+                                             const uint8_t *given);
+static inline struct gir_rewriter *gir_rewrite_begin(struct gir_shader *shader,
+                                                     const struct gir_impl *old,
+                                                     gir_rewrite_hook *hook, void *data)
+{
+   return gir_rewrite_begin_given(shader, old, hook, data, NULL);
+}
 void gir_rewrite_all(struct gir_rewriter *rw);
 bool gir_rewrite_end(struct gir_rewriter *rw);
+
+/* For a pass that keeps the control flow, and whose changes give little to simplify: whatever its
+ * hook leaves, and that reads nothing changed, is copied without the builder. That is several times
+ * as fast, but such a copy takes no part in CSE. */
+void gir_rewrite_only_changes(struct gir_rewriter *rw);
+
+/* All of such a rewrite, of the entry point. */
+bool gir_rewrite_changes(struct gir_shader *shader, gir_rewrite_hook *hook, void *data);
 
 /* A rewriter that emits into a builder already at work, as inlining needs. It can run many times.
  */
@@ -67,6 +85,9 @@ void gir_rewrite_copy(struct gir_rewriter *rw, gir_def def);
 void gir_rewrite_if(struct gir_rewriter *rw, gir_def marker, struct gir_src condition);
 void gir_rewrite_loop(struct gir_rewriter *rw, gir_def marker, const struct gir_carry *carried,
                       uint32_t num_carried);
+
+/* Rewrites one live instruction, through the hook. */
+void gir_rewrite_instr(struct gir_rewriter *rw, gir_def def);
 
 /* Rewrites from `first` up to `end`, which are in one arm or body. */
 void gir_rewrite_range(struct gir_rewriter *rw, gir_def first, gir_def end);

@@ -8,7 +8,7 @@
 
 static inline unsigned gir_swizzle_bits(unsigned num_components)
 {
-   return gir_mask(4 * GIR_MIN(num_components, GIR_MAX_SWIZZLE));
+   return num_components < GIR_MAX_SWIZZLE ? gir_mask(4 * num_components) : 0xffff;
 }
 
 /* The first lanes of a def, in order. */
@@ -101,13 +101,14 @@ static inline struct gir_src gir_spread(struct gir_src src, unsigned mask, unsig
    return gir_swizzle(src, swizzle, num_components);
 }
 
+/* By a mask of two lanes, and their half of a swizzle. */
+extern const uint16_t gir_components_of_pair[4][256];
+
 /* The components of the def that the lanes of `mask` read. */
 static inline unsigned gir_components_read(struct gir_src src, unsigned mask)
 {
-   unsigned read = 0;
-   gir_for_each_bit (lane, mask)
-      read |= 1u << gir_src_component(src, lane);
-   return read;
+   return gir_components_of_pair[mask & 3][src.swizzle & 0xff] |
+          gir_components_of_pair[mask >> 2 & 3][src.swizzle >> 8] | (mask & ~15u);
 }
 
 /* One lane, traced through a `vec` to the def that computes it. */

@@ -84,22 +84,12 @@ static struct gir_src scale(struct gir_builder *b, struct gir_src x, struct gir_
    return GIR_ALU(b, fmul, x, GIR_ALU(b, fexp2, GIR_ALU(b, i2f, rest)));
 }
 
-/* Each comparison, and the opcode that gives its result as a float. */
-static const struct {
-   uint8_t test, set;
-} comparisons[] = {
-   { GIR_OP_flt, GIR_OP_slt },
-   { GIR_OP_fge, GIR_OP_sge },
-   { GIR_OP_feq, GIR_OP_seq },
-   { GIR_OP_fneu, GIR_OP_sne },
-};
-
 static struct gir_src set_on(struct gir_builder *b, struct gir_src condition)
 {
    struct gir_src srcs[GIR_MAX_ALU_SRCS];
-   for (unsigned i = 0; i < GIR_COUNT_OF(comparisons); i++) {
-      if (gir_match(b->impl, condition, comparisons[i].test, srcs) && srcs->bit_size == 32)
-         return gir_build_alu(b, comparisons[i].set, 0, srcs);
+   for (enum gir_op test = GIR_OP_flt; test <= GIR_OP_fneu; test++) {
+      if (gir_match(b->impl, condition, test, srcs) && srcs->bit_size == 32)
+         return gir_build_alu(b, gir_set_opcode(test), 0, srcs);
    }
    return GIR_NO_SRC;
 }
@@ -109,9 +99,9 @@ static struct gir_src set_on(struct gir_builder *b, struct gir_src condition)
 static struct gir_src lower_double(struct gir_builder *b, enum gir_op op, const struct gir_src *x,
                                    bool virgl)
 {
-   for (unsigned i = 0; i < GIR_COUNT_OF(comparisons); i++) {
-      if (op == comparisons[i].set)
-         return gir_convert(b, GIR_OP_b2f, 64, gir_build_alu(b, comparisons[i].test, 0, x));
+   for (enum gir_op test = GIR_OP_flt; test <= GIR_OP_fneu; test++) {
+      if (op == gir_set_opcode(test))
+         return gir_convert(b, GIR_OP_b2f, 64, gir_build_alu(b, test, 0, x));
    }
 
    b->alu_flags |= GIR_EXACT;

@@ -1,4 +1,5 @@
 /* Expands the float opcodes that four-lane GPUs lack into those that they have. */
+#include "ir/passes/passes.h"
 #include "ir/range.h"
 #include "vec4/target.h"
 
@@ -94,7 +95,7 @@ static struct gir_src power(struct gir_builder *b, struct gir_src x, struct gir_
 
 /* The lanes of a `vec` that are negated, and above them those that are 0; or none at all, if
  * another is a constant or all are alike. */
-static unsigned signed_lanes(const struct gir_impl *impl, struct gir_src x, bool zeros)
+static inline unsigned signed_lanes(const struct gir_impl *impl, struct gir_src x, bool zeros)
 {
    if (!gir_is_alu(gir_instr(impl, x.def), GIR_OP_vec) || x.num_components > GIR_MAX_SWIZZLE)
       return 0;
@@ -108,13 +109,6 @@ static unsigned signed_lanes(const struct gir_impl *impl, struct gir_src x, bool
       negated |= (unsigned)gir_is_alu(gir_instr(impl, lane.def), GIR_OP_fneg) << i;
    }
    return zero == all ? 0 : negated | zero << GIR_MAX_SWIZZLE;
-}
-
-bool v4_adds_signed_lanes(const struct gir_impl *impl, const struct gir_instr *instr, bool zeros)
-{
-   const struct gir_src *srcs = gir_srcs(impl, instr);
-   return !(instr->flags & GIR_EXACT) &&
-          (signed_lanes(impl, srcs[0], zeros) || signed_lanes(impl, srcs[1], zeros));
 }
 
 /* Gathering them would take moves, but a sum takes a product by 1, -1 and 0 for free. */
@@ -158,66 +152,95 @@ struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct 
    }
 }
 
-bool v4_needs_lowering(const struct gir_instr *instr)
-{
-   switch (instr->op) {
-   case GIR_OP_fdiv:
-   case GIR_OP_fmod:
-   case GIR_OP_ffma:
-   case GIR_OP_flrp:
-   case GIR_OP_fsign:
-   case GIR_OP_fround_even:
-   case GIR_OP_fpow: return true;
-   default: return gir_op_has(instr->op, GIR_TRANSCENDENTAL) && instr->num_components > 1;
-   }
-}
-
 struct gir_src v4_load_driver_slot(struct gir_builder *b, unsigned slot)
 {
    return gir_build_intrinsic(b, GIR_INTRINSIC_load_uniform, 4, 32, NULL,
                               &(struct gir_indices){ .base = V4_DRIVER_UNIFORMS + slot });
 }
 
-static bool is_negated(const struct v4_lowering *lowering, const struct gir_instr *instr)
+struct gir_src v4_load_input(struct gir_builder *b, uint32_t slot)
 {
-   return lowering->negates_fddy && gir_is_alu(instr, GIR_OP_fddy);
+   return gir_build_intrinsic(b, GIR_INTRINSIC_load_input, 4, 32, NULL,
+                              &(struct gir_indices){ .base = slot });
 }
 
-static bool is_replaced(const struct v4_lowering *lowering, const struct gir_impl *impl,
-                        const struct gir_instr *instr)
-{
-   return lowering->is_needed(impl, instr) || is_negated(lowering, instr);
-}
+/* ---- The pass ---- */
 
-bool v4_lower_instr(struct gir_rewriter *rw, gir_def def, const struct v4_lowering *lowering)
-{
-   const struct gir_instr *instr = gir_instr(rw->old, def);
-   if (!is_replaced(lowering, rw->old, instr))
-      return false;
+#define LACKED_BY_ALL                                                                           \
+   (V4_OP(fdiv) | V4_OP(fmod) | V4_OP(ffma) | V4_OP(flrp) | V4_OP(fsign) | V4_OP(fround_even) | \
+    V4_OP(fpow))
 
-   if (instr->type == GIR_INSTR_ALU) {
-      struct gir_src srcs[GIR_MAX_ALU_SRCS];
-      gir_rewrite_alu_srcs(rw, def, srcs);
-      struct gir_src result = lowering->alu(rw->b, instr->op, srcs);
-      gir_rewrite_alu_result(rw, def,
-                             is_negated(lowering, instr) ? GIR_ALU(rw->b, fneg, result) : result);
-   } else {
-      rw->map[def] = lowering->other(rw, def, lowering->y_follows_rows);
+static inline bool has_wide_factor(const struct gir_impl *impl, struct gir_src factor)
+{
+   for (unsigned lane = 0; gir_is_const(impl, factor) && lane < factor.num_components; lane++) {
+      if (!gir_fits_half(gir_const_float(impl, factor, lane)))
+         return true;
    }
-   return true;
+   return false;
+}
+
+/* Most instructions are ruled out by their opcode alone. */
+static inline bool is_replaced(const struct v4_lowering *lowering, const struct gir_impl *impl,
+                               const struct gir_instr *instr)
+{
+   if (instr->type != GIR_INSTR_ALU)
+      return instr->type != GIR_INSTR_CONST && lowering->lacks_other(impl, instr);
+   if (instr->op > GIR_OP_fneu)
+      return false;
+   if (lowering->lacked >> instr->op & 1 || LACKED_BY_ALL >> instr->op & 1)
+      return true;
+
+   const struct gir_src *srcs = gir_srcs(impl, instr);
+   switch (instr->op) {
+   case GIR_OP_fadd:
+      return !(instr->flags & GIR_EXACT) && (signed_lanes(impl, srcs[0], !lowering->half) ||
+                                             signed_lanes(impl, srcs[1], !lowering->half));
+   case GIR_OP_fmul: return lowering->half && has_wide_factor(impl, srcs[1]);
+   case GIR_OP_bcsel:
+   case GIR_OP_fcsel: return lowering->selects_whole_vectors && !gir_is_splat(srcs[0]);
+   case GIR_OP_fddy: return lowering->negates_fddy;
+   default: return gir_op_has(instr->op, GIR_TRANSCENDENTAL) && instr->num_components > 1;
+   }
+}
+
+static void replace(struct gir_rewriter *rw, gir_def def, const struct gir_instr *instr,
+                    const struct v4_lowering *lowering)
+{
+   if (instr->type != GIR_INSTR_ALU) {
+      rw->map[def] = lowering->other(rw, def, lowering->y_follows_rows);
+      return;
+   }
+
+   struct gir_src srcs[GIR_MAX_ALU_SRCS];
+   gir_rewrite_alu_srcs(rw, def, srcs);
+   struct gir_src result = lowering->alu(rw->b, instr->op, srcs);
+   gir_rewrite_alu_result(
+      rw, def,
+      lowering->negates_fddy && instr->op == GIR_OP_fddy ? GIR_ALU(rw->b, fneg, result) : result);
 }
 
 static bool lower_instr(struct gir_rewriter *rw, gir_def def)
 {
-   return v4_lower_instr(rw, def, rw->data);
+   const struct v4_lowering *lowering = rw->data;
+   const struct gir_instr *instr = gir_instr(rw->old, def);
+   if (!is_replaced(lowering, rw->old, instr))
+      return rw->boolean_bit_size > 1 && gir_lower_bools_instr(rw, def);
+   replace(rw, def, instr, lowering);
+   return true;
 }
 
-bool v4_lower(struct gir_shader *shader, struct v4_lowering lowering)
+bool v4_lower(struct gir_shader *shader, const struct v4_lowering *lowering)
 {
    const struct gir_impl *impl = shader->entry->impl;
-   gir_for_each_def (def, impl) {
-      if (is_replaced(&lowering, impl, gir_instr(impl, def)))
-         return gir_rewrite(shader, shader->entry, lower_instr, &lowering);
-   }
-   return true;
+   bool has_booleans = !gir_bools_are_lowered(impl), has_work = has_booleans;
+   for (gir_def def = 1; !has_work && def < impl->instrs.count; def++)
+      has_work = is_replaced(lowering, impl, gir_instr(impl, def));
+   if (!has_work)
+      return true;
+
+   struct gir_rewriter *rw = gir_rewrite_begin(shader, impl, lower_instr, (void *)lowering);
+   rw->boolean_bit_size = has_booleans ? 32 : 1;
+   gir_rewrite_only_changes(rw);
+   gir_rewrite_all(rw);
+   return gir_rewrite_end(rw);
 }

@@ -62,28 +62,34 @@ bool v4_check_input(const struct gir_shader *shader);
 
 /* ---- For a target's lowering pass (lower.c) ---- */
 
-/* Whether no such GPU has this instruction as it is. */
-bool v4_needs_lowering(const struct gir_instr *instr);
-
-/* Whether a sum has an operand that is better made by a product with 1 and -1, and with 0 too if
- * `zeros` says that the GPU makes 0 of that even for infinities. */
-bool v4_adds_signed_lanes(const struct gir_impl *impl, const struct gir_instr *instr, bool zeros);
-
-/* Expands such an instruction. With `half`, every constant factor that it makes fits fp16. */
+/* Expands what no such GPU has. With `half`, every constant factor that it makes fits fp16. */
 struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs,
                             bool half);
 
+#define V4_OP(name) (UINT64_C(1) << GIR_OP_##name)
+_Static_assert(GIR_OP_fneu < 64, "each float opcode has a bit");
+
 /* Which instructions a target replaces, and by what. */
 struct v4_lowering {
-   bool (*is_needed)(const struct gir_impl *impl, const struct gir_instr *instr);
+   uint64_t lacked; /* a V4_OP() for each, beyond those of v4_lower_alu() */
+   bool (*lacks_other)(const struct gir_impl *impl, const struct gir_instr *instr);
    struct gir_src (*alu)(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs);
    struct gir_src (*other)(struct gir_rewriter *rw, gir_def def, bool y_follows_rows);
+   bool half;                  /* it computes in fp16; else 0 times anything is 0 */
+   bool selects_whole_vectors; /* by one condition */
    bool y_follows_rows;
    bool negates_fddy;
 };
 
 struct gir_src v4_load_driver_slot(struct gir_builder *b, unsigned slot);
+struct gir_src v4_load_input(struct gir_builder *b, uint32_t slot);
 
-/* The whole pass, which rewrites nothing if nothing needs it; and its hook. */
-bool v4_lower(struct gir_shader *shader, struct v4_lowering lowering);
-bool v4_lower_instr(struct gir_rewriter *rw, gir_def def, const struct v4_lowering *lowering);
+/* As two operations, which a target may fuse. */
+static inline struct gir_src v4_multiply_add(struct gir_builder *b, struct gir_src x,
+                                             struct gir_src y, struct gir_src z)
+{
+   return GIR_ALU(b, fadd, GIR_ALU(b, fmul, x, y), z);
+}
+
+/* The whole pass, which also lowers booleans. It rewrites nothing if nothing needs it. */
+bool v4_lower(struct gir_shader *shader, const struct v4_lowering *lowering);

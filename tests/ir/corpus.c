@@ -30,7 +30,8 @@ static void check_corpus(struct fixture *f, const char *extension,
          if (!shader)
             continue;
          assert_round_trips(f, shader);
-         if (gir_optimize(shader) && gir_opt_preamble(shader, 16) && gir_phis_to_regs(shader))
+         if (gir_optimize(shader) && gir_opt_preamble(shader, 16, GIR_MAX_SLOTS) &&
+             gir_phis_to_regs(shader))
             assert_round_trips(f, shader);
          count++;
       }

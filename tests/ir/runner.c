@@ -36,7 +36,7 @@ static bool flatten(struct gir_shader *shader)
 
 static bool preamble(struct gir_shader *shader)
 {
-   return gir_opt_preamble(shader, 4);
+   return gir_opt_preamble(shader, 4, GIR_MAX_SLOTS);
 }
 
 static bool lower_tex(struct gir_shader *shader)

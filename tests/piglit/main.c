@@ -50,7 +50,7 @@ static bool lower_to_floats(struct gir_shader *shader)
 static bool hoist_and_leave_ssa(struct gir_shader *shader)
 {
    enum { MAX_SLOTS = 16 };
-   return gir_opt_preamble(shader, MAX_SLOTS) && gir_phis_to_regs(shader);
+   return gir_opt_preamble(shader, MAX_SLOTS, GIR_MAX_SLOTS) && gir_phis_to_regs(shader);
 }
 
 static const struct {

@@ -1,5 +1,6 @@
 library_sources += files(
   'alu.c',
+  'binning.c',
   'compile.c',
   'constants.c',
   'copy.c',

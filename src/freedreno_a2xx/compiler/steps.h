@@ -18,9 +18,11 @@ enum { A2XX_MAX_OUTPUTS = A2XX_PARAMETER_COUNT + 2 };
 /* Exports go buffer by buffer. */
 enum a2xx_rank { A2XX_RANK_KEPT, A2XX_RANK_FIRST /* position or colour */, A2XX_RANK_PARAMETERS };
 
-/* Rewrites float code into the operations that the GPU has. After it `fddy` follows the rows, and a
- * binning variant also stores its two outputs above. */
-bool a2xx_lower(struct gir_shader *shader, bool binning, bool y_follows_rows);
+/* Rewrites float code into the operations that the GPU has. After it `fddy` follows the rows. */
+bool a2xx_lower(struct gir_shader *shader, bool y_follows_rows);
+
+/* After that: stores the two outputs above. */
+bool a2xx_add_binning_outputs(struct gir_shader *shader);
 
 /* Sets the target's outputs; and afterwards says in the binary what became of them. */
 bool a2xx_list_outputs(struct gir_shader *shader, const struct a2xx_options *options,

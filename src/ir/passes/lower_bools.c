@@ -4,26 +4,6 @@
 #include "ir/range.h"
 #include "ir/rewrite.h"
 
-/* Each comparison, and the opcode that gives its result as a float. */
-static const struct {
-   uint8_t test, set;
-} comparisons[] = {
-   { GIR_OP_flt, GIR_OP_slt },
-   { GIR_OP_fge, GIR_OP_sge },
-   { GIR_OP_feq, GIR_OP_seq },
-   { GIR_OP_fneu, GIR_OP_sne },
-};
-
-/* GIR_OP_COUNT for any other instruction. */
-static enum gir_op set_opcode(const struct gir_instr *instr)
-{
-   for (unsigned i = 0; i < GIR_COUNT_OF(comparisons); i++) {
-      if (gir_is_alu(instr, comparisons[i].test))
-         return comparisons[i].set;
-   }
-   return GIR_OP_COUNT;
-}
-
 static bool is_branch(const struct gir_instr *instr)
 {
    return gir_is_cf(instr, GIR_CF_IF) || gir_is_intrinsic(instr, GIR_INTRINSIC_discard_if);
@@ -45,9 +25,9 @@ static struct gir_src branch_condition(struct gir_rewriter *rw, const struct gir
    /* The algebra is bypassed, since it could answer with something that is no comparison. */
    struct gir_instr test = { GIR_INSTR_ALU, GIR_OP_fneu, 1, 1, .num_srcs = 2 };
    struct gir_src srcs[GIR_MAX_ALU_SRCS];
-   for (unsigned i = 0; i < GIR_COUNT_OF(comparisons); i++) {
-      if (gir_match(b->impl, value, comparisons[i].set, srcs)) {
-         test.op = comparisons[i].test;
+   for (enum gir_op op = GIR_OP_flt; op <= GIR_OP_fneu; op++) {
+      if (gir_match(b->impl, value, gir_set_opcode(op), srcs)) {
+         test.op = op;
          test.flags = gir_instr(b->impl, value.def)->flags & GIR_EXACT;
          return gir_build(b, test, srcs, NULL);
       }
@@ -84,8 +64,9 @@ static struct gir_src lower_alu(struct gir_builder *b, const struct gir_instr *i
    case GIR_OP_inot: return GIR_ALU(b, seq, srcs[0], gir_imm_float(b, 0));
    default: break;
    }
-   enum gir_op set = set_opcode(instr);
-   return set == GIR_OP_COUNT ? GIR_NO_SRC : resize(b, gir_build_alu(b, set, 0, srcs), 32);
+   return gir_compares_floats(instr)
+             ? resize(b, gir_build_alu(b, gir_set_opcode(instr->op), 0, srcs), 32)
+             : GIR_NO_SRC;
 }
 
 static void rewrite_alu(struct gir_rewriter *rw, gir_def def)
@@ -142,9 +123,10 @@ bool gir_lower_bools_instr(struct gir_rewriter *rw, gir_def def)
    return true;
 }
 
-/* Whether the only booleans are comparisons that branches read. */
-static bool is_lowered(const struct gir_impl *impl)
+bool gir_bools_are_lowered(const struct gir_impl *impl)
 {
+   if (!(impl->contains & GIR_CONTAINS_BOOLEANS))
+      return true;
    gir_for_each_def (def, impl) {
       const struct gir_instr *instr = gir_instr(impl, def);
       if (!touches_booleans(impl, instr))
@@ -152,7 +134,7 @@ static bool is_lowered(const struct gir_impl *impl)
 
       const struct gir_instr *test =
          is_branch(instr) ? gir_instr(impl, gir_srcs(impl, instr)[0].def) : instr;
-      if (set_opcode(test) == GIR_OP_COUNT || test->num_components > 1)
+      if (!gir_compares_floats(test) || test->num_components > 1)
          return false;
    }
    return true;
@@ -161,7 +143,7 @@ static bool is_lowered(const struct gir_impl *impl)
 bool gir_lower_bools_to_floats(struct gir_shader *shader)
 {
    const struct gir_impl *impl = shader->entry->impl;
-   if (!(impl->contains & GIR_CONTAINS_BOOLEANS) || is_lowered(impl))
+   if (gir_bools_are_lowered(impl))
       return true;
 
    struct gir_rewriter *rw = gir_rewrite_begin(shader, impl, gir_lower_bools_instr, NULL);

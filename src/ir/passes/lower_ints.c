@@ -406,6 +406,7 @@ bool gir_lower_ints_to_floats(struct gir_shader *shader)
       return false;
 
    rw->phi_src_hook = read_phi_src;
+   gir_rewrite_only_changes(rw);
    gir_rewrite_all(rw);
    return gir_rewrite_end(rw);
 }

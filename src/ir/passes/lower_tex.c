@@ -160,7 +160,7 @@ bool gir_lower_tex(struct gir_shader *shader, const struct gir_lower_tex_options
    gir_for_each_def (def, impl) {
       const struct gir_instr *instr = gir_instr(impl, def);
       if (instr->type == GIR_INSTR_TEX && any(needed(impl, instr, options)))
-         return gir_rewrite(shader, shader->entry, lower_instr, &data);
+         return gir_rewrite_changes(shader, lower_instr, &data);
    }
    return true;
 }

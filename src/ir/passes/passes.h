@@ -56,8 +56,9 @@ bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost);
 /* Turns (A * B) * v into A * (B * v). That regroups products, so it is not for fp16. */
 bool gir_opt_matrix_chains(struct gir_shader *shader);
 
-/* Moves arithmetic on uniforms alone into the preamble, whose results take at most `max_slots`. */
-bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots);
+/* Moves arithmetic on uniforms alone into the preamble, whose results take at most `max_slots`. The
+ * host knows only the first `num_uniforms` slots. */
+bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots, uint32_t num_uniforms);
 
 /* ---- Lowering, after gir_lower_variables() ---- */
 
@@ -73,6 +74,9 @@ bool gir_lower_ints_to_floats(struct gir_shader *shader);
 /* After that: every boolean becomes 1.0 or 0.0, and `bcsel` becomes `fcsel`. Only `if` and
  * `discard_if` still read 1 bit, always straight from `flt`, `fge`, `feq` or `fneu`. */
 bool gir_lower_bools_to_floats(struct gir_shader *shader);
+
+/* Whether the only booleans are comparisons that branches read. */
+bool gir_bools_are_lowered(const struct gir_impl *impl);
 
 /* The same for one instruction, with the contract of a gir_rewrite_hook, so that a target can do it
  * in a rewrite of its own. That rewriter's `boolean_bit_size` must be 32. */

@@ -139,5 +139,5 @@ bool gir_phis_to_regs(struct gir_shader *shader)
       return true;
 
    struct gir_src *regs = GIR_NEW(shader->arena, struct gir_src, impl->instrs.count);
-   return gir_rewrite(shader, shader->entry, lower_instr, regs);
+   return gir_rewrite_changes(shader, lower_instr, regs);
 }

@@ -25,7 +25,7 @@ struct mover {
    uint8_t *kinds;                    /* by def: enum kind */
    uint16_t *in_shader, *in_preamble; /* by def: the lanes that each needs */
    struct result *results;            /* by def */
-   uint32_t num_slots, max_slots;
+   uint32_t num_slots, max_slots, num_uniforms;
    GIR_ARRAY(uint32_t) with_room[SLOT_LANES]; /* slots, by their number of free lanes */
 };
 
@@ -37,7 +37,10 @@ static enum kind classify(const struct mover *m, const struct gir_instr *instr)
    case GIR_INSTR_CONST: return UNIFORM;
    case GIR_INSTR_INTRINSIC:
       if (instr->op != GIR_INTRINSIC_load_uniform_indirect)
-         return instr->op == GIR_INTRINSIC_load_uniform ? UNIFORM : VARIES;
+         return instr->op == GIR_INTRINSIC_load_uniform &&
+                      gir_index(m->old, instr, GIR_INDEX_base) < m->num_uniforms
+                   ? UNIFORM
+                   : VARIES;
       break;
    case GIR_INSTR_ALU:
       if (gir_op_has(instr->op, GIR_DERIVATIVE) || instr->num_components > SLOT_LANES)
@@ -68,16 +71,6 @@ static bool is_worth_storing(const struct mover *m, gir_def def)
           (instr->bit_size == 1 && gir_op_infos[instr->op].result_type != GIR_BOOL);
 }
 
-static void need_sources(const struct gir_impl *impl, gir_def def, uint16_t *needed)
-{
-   const struct gir_instr *instr = gir_instr(impl, def);
-   for (unsigned i = 0; i < instr->num_srcs; i++) {
-      struct gir_src src = gir_srcs(impl, instr)[i];
-      needed[src.def] |=
-         gir_components_read(src, gir_src_lanes_needed(impl, instr, i, needed[def]));
-   }
-}
-
 /* Takes the fullest slot that has room. Returns false if there is none. */
 static bool place(struct mover *m, gir_def def)
 {
@@ -98,22 +91,15 @@ static bool place(struct mover *m, gir_def def)
 static void choose_results(struct mover *m)
 {
    const struct gir_impl *impl = m->old;
-   gir_for_each_def (def, impl) {
-      if (m->kinds[def] == VARIES && m->rw->live[def]) {
-         m->in_shader[def] = m->rw->live[def];
-         need_sources(impl, def, m->in_shader);
-      }
-   }
-
    gir_for_each_def_reverse (def, impl) {
-      if (m->kinds[def] == VARIES)
+      if (m->kinds[def] == VARIES || !gir_instr(impl, def)->num_srcs)
          continue;
       if (m->in_shader[def] && is_worth_storing(m, def) && place(m, def))
          m->in_preamble[def] |= m->in_shader[def];
       else if (m->in_shader[def])
-         need_sources(impl, def, m->in_shader);
+         gir_mark_live_sources(impl, def, m->in_shader);
       if (m->in_preamble[def])
-         need_sources(impl, def, m->in_preamble);
+         gir_mark_live_sources(impl, def, m->in_preamble);
    }
 }
 
@@ -132,14 +118,14 @@ static void build_preamble(const struct mover *m)
    struct gir_builder b = gir_builder_create(shader, 4 * SLOT_LANES * m->num_slots, true);
    struct gir_rewriter host = *m->rw;
    host.b = &b;
+   host.hook = NULL;
    host.live = m->in_preamble;
+   gir_rewrite_only_changes(&host);
 
    gir_for_each_def (def, host.old) {
       if (!host.live[def])
          continue;
-      b.loc = gir_instr(host.old, def)->loc;
-      b.alu_flags = gir_instr(host.old, def)->flags & ~GIR_DIVERGENT;
-      gir_rewrite_copy(&host, def);
+      gir_rewrite_instr(&host, def);
       if (m->results[def].mask)
          store_result(&b, m->results[def], gir_pick(host.map[def], m->in_shader[def]));
    }
@@ -164,26 +150,27 @@ static bool load_result(struct gir_rewriter *rw, gir_def def)
    return true;
 }
 
-bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots)
+bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots, uint32_t num_uniforms)
 {
    const struct gir_impl *impl = shader->entry->impl;
    struct gir_arena *arena = shader->arena;
    if (shader->preamble || !max_slots)
       return true;
 
-   struct mover m = { .old = impl, .max_slots = max_slots };
+   struct mover m = { .old = impl, .max_slots = max_slots, .num_uniforms = num_uniforms };
    bool has_work = false;
    m.kinds = GIR_NEW_UNSET(arena, uint8_t, impl->instrs.count);
    m.kinds[GIR_UNDEF] = UNIFORM;
    gir_for_each_def (def, impl) {
-      m.kinds[def] = classify(&m, gir_instr(impl, def));
-      has_work |= is_worth_storing(&m, def);
+      const struct gir_instr *instr = gir_instr(impl, def);
+      m.kinds[def] = instr->flags & GIR_DIVERGENT ? VARIES : classify(&m, instr);
+      has_work |= m.kinds[def] == COMPUTED;
    }
    if (!has_work)
       return true;
 
-   m.rw = gir_rewrite_begin(shader, impl, load_result, &m);
-   m.in_shader = GIR_NEW(arena, uint16_t, impl->instrs.count);
+   m.rw = gir_rewrite_begin_given(shader, impl, load_result, &m, m.kinds);
+   m.in_shader = m.rw->live;
    m.in_preamble = GIR_NEW(arena, uint16_t, impl->instrs.count);
    m.results = GIR_NEW(arena, struct result, impl->instrs.count);
    choose_results(&m);
@@ -191,7 +178,7 @@ bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots)
       return true;
 
    build_preamble(&m);
-   m.rw->live = m.in_shader;
+   gir_rewrite_only_changes(m.rw);
    gir_rewrite_all(m.rw);
    return gir_rewrite_end(m.rw);
 }

@@ -17,8 +17,9 @@ static bool prepare_ir(struct gir_shader *shader, const struct pp_options *optio
                                                          .texture_offset = true };
    return gir_optimize(shader) && v4_check_input(shader) && gir_lower_tex(shader, &sampler) &&
           gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
-          gir_lower_bools_to_floats(shader) && pp_lower(shader, options->y_follows_rows) &&
-          (!options->preamble || gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS)) &&
+          pp_lower(shader, options->y_follows_rows) &&
+          (!options->preamble ||
+           gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS, V4_DRIVER_UNIFORMS)) &&
           gir_phis_to_regs(shader);
 }
 

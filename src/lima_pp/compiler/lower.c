@@ -62,6 +62,7 @@ static struct gir_src lower_alu(struct gir_builder *b, enum gir_op op, const str
    switch (op) {
    case GIR_OP_fdot: return sum(b, dot(b, x, srcs[1]));
    case GIR_OP_fsum: return sum(b, x);
+   case GIR_OP_bcsel:
    case GIR_OP_fcsel: return select_by_condition(b, srcs);
    case GIR_OP_fsin:
    case GIR_OP_fcos:
@@ -71,35 +72,14 @@ static struct gir_src lower_alu(struct gir_builder *b, enum gir_op op, const str
    }
 }
 
-static bool has_wide_factor(const struct gir_impl *impl, struct gir_src factor)
-{
-   for (unsigned lane = 0; gir_is_const(impl, factor) && lane < factor.num_components; lane++) {
-      if (!gir_fits_half(gir_const_float(impl, factor, lane)))
-         return true;
-   }
-   return false;
-}
-
-static bool needs_lowering(const struct gir_impl *impl, const struct gir_instr *instr)
+static bool lacks_other(const struct gir_impl *impl, const struct gir_instr *instr)
 {
    if (instr->type == GIR_INSTR_TEX) {
       const uint32_t *words = gir_words(impl, instr);
       return words[GIR_TEX_WORD_DIM] == GIR_DIM_CUBE &&
              words[GIR_TEX_WORD_SRC_MASK] >> GIR_TEX_SRC_projector & 1;
    }
-   if (instr->type != GIR_INSTR_ALU)
-      return gir_is_intrinsic(instr, GIR_INTRINSIC_load_frag_coord);
-
-   switch (instr->op) {
-   case GIR_OP_fdot:
-   case GIR_OP_fsum:
-   case GIR_OP_fsin:
-   case GIR_OP_fcos: return true;
-   case GIR_OP_fadd: return v4_adds_signed_lanes(impl, instr, false);
-   case GIR_OP_fmul: return has_wide_factor(impl, gir_srcs(impl, instr)[1]);
-   case GIR_OP_fcsel: return !gir_is_splat(gir_srcs(impl, instr)[0]);
-   default: return v4_needs_lowering(instr);
-   }
+   return gir_is_intrinsic(instr, GIR_INTRINSIC_load_frag_coord);
 }
 
 static struct gir_src frag_coord(struct gir_builder *b, bool y_follows_rows)
@@ -133,6 +113,15 @@ static struct gir_src lower_other(struct gir_rewriter *rw, gir_def def, bool y_f
 
 bool pp_lower(struct gir_shader *shader, bool y_follows_rows)
 {
-   return v4_lower(shader, (struct v4_lowering){ needs_lowering, lower_alu, lower_other,
-                                                 y_follows_rows, .negates_fddy = y_follows_rows });
+   const struct v4_lowering lowering = {
+      V4_OP(fdot) | V4_OP(fsum) | V4_OP(fsin) | V4_OP(fcos),
+      lacks_other,
+      lower_alu,
+      lower_other,
+      .half = true,
+      .selects_whole_vectors = true,
+      .y_follows_rows = y_follows_rows,
+      .negates_fddy = y_follows_rows,
+   };
+   return v4_lower(shader, &lowering);
 }
