@@ -56,6 +56,7 @@ static void list_statistics(const struct gallite_program *program,
       { "varyings", code->num_parameters },
       { "uniforms", code->num_constants },
       { "preamble", api_count_instrs(program->shader->preamble) },
+      { "lower-bound", a2xx_lower_bound(code) },
    };
    _Static_assert(GIR_COUNT_OF(list) + A2XX_FEATURE_COUNT <= API_MAX_STATISTICS, "no room");
    memcpy(statistics, list, sizeof(list));

@@ -39,6 +39,7 @@ static void list_statistics(const struct gallite_program *program,
       { "varyings", code->num_varyings },
       { "uniforms", code->num_uniforms },
       { "preamble", api_count_instrs(program->shader->preamble) },
+      { "lower-bound", pp_lower_bound(code) },
    };
    memcpy(statistics, list, sizeof(list));
 }

@@ -139,7 +139,6 @@ struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct 
 {
    struct gir_src x = srcs[0];
    switch (op) {
-   case GIR_OP_fadd: return add(b, srcs, !half);
    case GIR_OP_fmul: return multiply(b, x, srcs[1], half);
    case GIR_OP_fdiv: return divide(b, x, srcs[1], half);
    case GIR_OP_fmod: return modulo(b, x, srcs[1], half);
@@ -193,8 +192,8 @@ static inline bool is_replaced(const struct v4_lowering *lowering, const struct 
    const struct gir_src *srcs = gir_srcs(impl, instr);
    switch (instr->op) {
    case GIR_OP_fadd:
-      return !(instr->flags & GIR_EXACT) && (signed_lanes(impl, srcs[0], !lowering->half) ||
-                                             signed_lanes(impl, srcs[1], !lowering->half));
+      return !(instr->flags & GIR_EXACT) && (signed_lanes(impl, srcs[0], lowering->zero_annuls) ||
+                                             signed_lanes(impl, srcs[1], lowering->zero_annuls));
    case GIR_OP_fmul: return lowering->half && has_wide_factor(impl, srcs[1]);
    case GIR_OP_bcsel:
    case GIR_OP_fcsel: return lowering->selects_whole_vectors && !gir_is_splat(srcs[0]);
@@ -213,7 +212,8 @@ static void replace(struct gir_rewriter *rw, gir_def def, const struct gir_instr
 
    struct gir_src srcs[GIR_MAX_ALU_SRCS];
    gir_rewrite_alu_srcs(rw, def, srcs);
-   struct gir_src result = lowering->alu(rw->b, instr->op, srcs);
+   struct gir_src result = instr->op == GIR_OP_fadd ? add(rw->b, srcs, lowering->zero_annuls)
+                                                    : lowering->alu(rw->b, instr->op, srcs);
    gir_rewrite_alu_result(
       rw, def,
       lowering->negates_fddy && instr->op == GIR_OP_fddy ? GIR_ALU(rw->b, fneg, result) : result);

@@ -75,7 +75,8 @@ struct v4_lowering {
    bool (*lacks_other)(const struct gir_impl *impl, const struct gir_instr *instr);
    struct gir_src (*alu)(struct gir_builder *b, enum gir_op op, const struct gir_src *srcs);
    struct gir_src (*other)(struct gir_rewriter *rw, gir_def def, bool y_follows_rows);
-   bool half;                  /* it computes in fp16; else 0 times anything is 0 */
+   bool half;                  /* it computes in fp16 */
+   bool zero_annuls;           /* 0 times anything is 0, wherever the product may run */
    bool selects_whole_vectors; /* by one condition */
    bool y_follows_rows;
    bool negates_fddy;

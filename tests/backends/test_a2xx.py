@@ -68,6 +68,17 @@ class A2xx(BackendTest):
             " x = sin(x) * cos(x.yzwx) * 0.25 + sqrt(abs(x)) * exp2(-abs(v + x)); gl_FragColor = x;")
         self.assertEqual(statistics["loops"], 1)
 
+    def test_the_preamble_multiplies_no_infinity_by_zero(self):
+        file = self.shader("uniform float size; varying vec3 v;",
+                           "float d = 1.0 / size; gl_FragColor = vec4(v + vec3(0, -d, d), 1);")
+        self.assertNotIn("fmul", self.text("compile", "-t", "a2xx", file))
+        self.assertIn(": passed", self.text("check", "-t", "a2xx", file))
+
+    def test_a_product_of_matrices_is_applied_one_by_one(self):
+        code, statistics = self.compiled("uniform mat4 a, b; attribute vec4 p;",
+                                         "gl_Position = a * b * p;", "vert")
+        self.assertEqual(statistics["instructions"], 9, code)
+
     def test_limits(self):
         long = self.shader("varying vec4 v;",
                            "vec4 x = v;" + "x = sin(x) + v;" * 80 + "gl_FragColor = x;")

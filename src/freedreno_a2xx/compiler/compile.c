@@ -20,7 +20,7 @@ static bool prepare_ir(struct gir_shader *shader, const struct a2xx_options *opt
    return (unroll ? gir_optimize(shader) : gir_lower_variables(shader)) &&
           (options->preamble || gir_opt_matrix_chains(shader)) && gir_lower_tex(shader, &sampler) &&
           gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
-          a2xx_lower(shader, options->y_follows_rows) &&
+          a2xx_lower(shader, options) &&
           (!options->binning || shader->stage != GIR_STAGE_VERTEX ||
            a2xx_add_binning_outputs(shader)) &&
           (!options->preamble ||

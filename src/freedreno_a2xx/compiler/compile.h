@@ -91,6 +91,9 @@ struct a2xx_binary {
    bool discards;
    bool reads_generated_parameter; /* in the register after the last parameter */
    bool writes_point_size;
+
+   const struct v4_block *blocks; /* private: what was scheduled */
+   uint32_t num_blocks;
 };
 
 struct a2xx_options {
@@ -115,3 +118,6 @@ struct a2xx_options {
  * vertex stage. The binary lives in the shader's arena. */
 bool a2xx_compile(struct gir_shader *shader, const struct a2xx_options *options,
                   struct a2xx_binary *binary);
+
+/* No schedule of the same operations has fewer instructions. It is worked out on request. */
+uint32_t a2xx_lower_bound(const struct a2xx_binary *binary);

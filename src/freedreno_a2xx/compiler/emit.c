@@ -221,6 +221,8 @@ static bool exports_first(const struct v4_target *target)
 
 void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binary)
 {
+   binary->blocks = s->program->blocks;
+   binary->num_blocks = s->program->num_blocks;
    binary->num_registers = s->num_regs;
    if (binary->num_registers > A2XX_REG_COUNT)
       return;

@@ -112,15 +112,16 @@ static struct gir_src lower_system_value(struct gir_rewriter *rw, gir_def def, b
    }
 }
 
-bool a2xx_lower(struct gir_shader *shader, bool y_follows_rows)
+bool a2xx_lower(struct gir_shader *shader, const struct a2xx_options *options)
 {
    const struct v4_lowering lowering = {
       V4_OP(fceil) | V4_OP(fsum) | V4_OP(fsin) | V4_OP(fcos) | V4_OP(fddx) | V4_OP(fddy),
       is_system_value,
       lower_alu,
       lower_system_value,
-      .y_follows_rows = y_follows_rows,
-      .negates_fddy = !y_follows_rows,
+      .zero_annuls = !options->preamble, /* the host makes NaN of 0 times infinity */
+      .y_follows_rows = options->y_follows_rows,
+      .negates_fddy = !options->y_follows_rows,
    };
    return v4_lower(shader, &lowering);
 }

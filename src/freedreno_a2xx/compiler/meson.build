@@ -1,6 +1,7 @@
 library_sources += files(
   'alu.c',
   'binning.c',
+  'bound.c',
   'compile.c',
   'constants.c',
   'copy.c',

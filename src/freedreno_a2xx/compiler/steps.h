@@ -19,7 +19,7 @@ enum { A2XX_MAX_OUTPUTS = A2XX_PARAMETER_COUNT + 2 };
 enum a2xx_rank { A2XX_RANK_KEPT, A2XX_RANK_FIRST /* position or colour */, A2XX_RANK_PARAMETERS };
 
 /* Rewrites float code into the operations that the GPU has. After it `fddy` follows the rows. */
-bool a2xx_lower(struct gir_shader *shader, bool y_follows_rows);
+bool a2xx_lower(struct gir_shader *shader, const struct a2xx_options *options);
 
 /* After that: stores the two outputs above. */
 bool a2xx_add_binning_outputs(struct gir_shader *shader);

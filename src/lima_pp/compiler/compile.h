@@ -37,9 +37,15 @@ struct pp_binary {
    unsigned num_registers, num_stack_slots;
    unsigned color_register, depth_register;
    bool writes_color, writes_depth, discards;
+
+   const struct v4_block *blocks; /* private: what was scheduled */
+   uint32_t num_blocks;
 };
 
 /* Takes a shader as any reader gives it, and lowers it in place; its preamble, if it gets one, is
  * the host's to run. The binary lives in the shader's arena. */
 bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
                 struct pp_binary *binary);
+
+/* No schedule of the same operations has fewer instructions. It is worked out on request. */
+uint32_t pp_lower_bound(const struct pp_binary *binary);

@@ -226,6 +226,8 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
    describe_registers(s, binary);
    finish_flow(&e, block_starts, binary);
 
+   binary->blocks = program->blocks;
+   binary->num_blocks = program->num_blocks;
    binary->num_instrs = e.instrs.count;
    binary->num_words = pp_lay_out(e.instrs.items, e.instrs.count);
    uint32_t *words = GIR_NEW_UNSET(s->arena, uint32_t, binary->num_words);

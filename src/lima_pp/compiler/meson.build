@@ -1,4 +1,5 @@
 library_sources += files(
+  'bound.c',
   'chain.c',
   'commit.c',
   'compile.c',
