@@ -16,6 +16,7 @@ class A2xx(BackendTest):
         code, statistics = self.compiled("uniform mat4 m; attribute vec4 p;",
                                          "gl_Position = m * p;", "vert")
         self.assertEqual(statistics["instructions"], 5, code)
+        self.assertEqual(statistics["lower-bound"], 5, code)
         self.assertEqual(statistics["registers"], 2, code)
 
     def test_invariant_arithmetic_is_not_fused(self):

@@ -27,7 +27,10 @@ class Random(BackendTest):
             passed += re.findall(r"(?m)^(.*): passed", report)
 
         self.assertGreater(len(passed), 0.8 * len(files), self.errors)
-        return self.statistics(*passed[:100])
+        statistics = self.statistics(*passed[:100])
+        for shader in statistics:
+            self.assertIn(shader["lower-bound"], range(1, shader["instructions"] + 1))
+        return statistics
 
     def assert_many_have(self, statistics, name):
         self.assertGreater(sum(bool(shader[name]) for shader in statistics), len(statistics) / 4)
