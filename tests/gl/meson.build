@@ -1,7 +1,7 @@
 gl_env = command_env + { 'PYTHONPATH': meson.current_source_dir() / '../vtest' }
 
 foreach target : ['mali400', 'a2xx']
-  foreach name : ['server', 'commands', 'glmark2']
+  foreach name : ['server', 'commands', 'glmark2', 'piglit']
     test('gl-@0@-@1@'.format(target, name), python, args: files('test_@0@.py'.format(name)),
       env: gl_env + { 'GALLITE_TARGET': target }, depends: gallite_command, suite: 'gl',
       timeout: 7200)
