@@ -124,6 +124,7 @@ static struct gir_shader *read_spirv(struct reading *r, const struct gallite_sou
       .file = source->name,
       .optimize = r->optimize,
       .only_floats = has_only_floats(request),
+      .combines_samplers = request->target == &api_target_tgsi,
       .entry = request->entry,
       .stages = request->stages,
       .constants = request->constants.items,

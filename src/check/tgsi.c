@@ -2,6 +2,7 @@
 #include "tgsi/tgsi.h"
 #include "api/target_tgsi.h"
 #include "check/twin.h"
+#include "ir/rewrite.h"
 #include "tgsi/write.h"
 
 static bool text_matches(const struct gir_shader *source, const struct gallite_program *program)
@@ -37,6 +38,29 @@ static bool has_only_floats(const struct gir_shader *source, const struct tgsi_p
    return true;
 }
 
+static bool load_id_for_slot(struct gir_rewriter *rw, gir_def def)
+{
+   const struct gir_instr *instr = gir_instr(rw->old, def);
+   if (!gir_is_intrinsic(instr, GIR_INTRINSIC_load_input) ||
+       gir_index(rw->old, instr, GIR_INDEX_base) != *(const uint32_t *)rw->data)
+      return false;
+   rw->map[def] =
+      gir_splat(gir_build_intrinsic(rw->b, GIR_INTRINSIC_load_primitive_id, 1, 32, NULL, NULL), 4);
+   return true;
+}
+
+/* A fragment's primitive id is a varying in TGSI, but the source may have it as a system value. */
+static bool restore_primitive_id(const struct gir_shader *source, struct gir_shader *twin)
+{
+   for (uint32_t i = 0; i < twin->variables.count; i++) {
+      struct gir_variable *input = &twin->variables.items[i];
+      if (input->mode == GIR_MODE_INPUT && input->semantic == GIR_SEMANTIC_PRIMITIVE_ID &&
+          !gir_variable_at(source, GIR_MODE_INPUT, input->location))
+         return gir_rewrite(twin, twin->entry, load_id_for_slot, &input->location);
+   }
+   return true;
+}
+
 enum check_verdict check_tgsi(const struct gir_shader *source,
                               const struct gallite_program *program, uint32_t seed)
 {
@@ -44,7 +68,8 @@ enum check_verdict check_tgsi(const struct gir_shader *source,
    if (!text_matches(source, program) || (only_floats && !has_only_floats(source, program->code)))
       return CHECK_FAILED;
 
-   const struct gir_shader *twin = tgsi_read(source->arena, source->diag, "<tokens>",
-                                             program->binary.data, program->binary.size, false);
-   return twin ? check_twin(source, twin, only_floats, seed) : CHECK_FAILED;
+   struct gir_shader *twin = tgsi_read(source->arena, source->diag, "<tokens>",
+                                       program->binary.data, program->binary.size, false);
+   return twin && restore_primitive_id(source, twin) ? check_twin(source, twin, only_floats, seed)
+                                                     : CHECK_FAILED;
 }

@@ -167,7 +167,9 @@ void check_serve(struct check_world *world, const struct gir_request *request, u
 {
    struct check_random random = { request->op };
    uint32_t indices[GIR_INDEX_COUNT];
-   for (unsigned i = gir_pack_indices(request->op, &request->indices, indices); i-- > 0;)
+   struct gir_indices asked = request->indices;
+   asked.access &= GIR_ACCESS_COHERENT | GIR_ACCESS_RESTRICT | GIR_ACCESS_VOLATILE; /* as in TGSI */
+   for (unsigned i = gir_pack_indices(request->op, &asked, indices); i-- > 0;)
       stir(&random, indices[i]);
 
    unsigned properties = gir_intrinsic_infos[request->op].properties;

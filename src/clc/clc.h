@@ -9,8 +9,9 @@ struct gir_clc_options {
    unsigned address_bits;    /* 32 or 64 */
 };
 
-/* Its functions, with their generic variants. A cache that cannot be used or written costs only
- * time. Returns NULL after reporting an error. */
+/* Its functions, with their generic variants, for gir_clc_link(), which validates those that it
+ * takes. A cache that cannot be used or written costs only time. Returns NULL after reporting an
+ * error. */
 struct gir_shader *gir_clc_load(struct gir_arena *arena, struct gir_diag *diag,
                                 const struct gir_clc_options *options);
 

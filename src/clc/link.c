@@ -148,6 +148,9 @@ bool gir_clc_link(struct gir_shader *kernel, const struct gir_shader *library)
    for (uint32_t i = 0; i < l.imports.count; i++) {
       if (!l.imports.items[i].original->impl)
          return lacks(kernel, l.imports.items[i].function, l.imports.items[i].loc);
+      if (!gir_validate_function(library, l.imports.items[i].original->index,
+                                 GALLITE_ERROR_INVALID))
+         return false;
       copy_impl(&l, l.imports.items[i]);
    }
    return gir_validate(kernel, GALLITE_ERROR_LINK);

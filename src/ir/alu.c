@@ -40,7 +40,7 @@ uint64_t gir_lane_from_float(double value, unsigned bit_size)
    if (bit_size == 32)
       return gir_float_bits((float)value);
    if (bit_size == 16)
-      return gir_float_to_half((float)value);
+      return gir_double_to_half(value);
 
    uint64_t bits;
    memcpy(&bits, &value, sizeof(bits));

@@ -219,20 +219,29 @@ static bool check_calls_from(struct gir_validator *v, struct visit *visits, uint
    return true;
 }
 
+bool gir_validate_declarations(const struct gir_shader *shader, enum gallite_error error)
+{
+   return check_declarations(&(struct gir_validator){ shader, error });
+}
+
+bool gir_validate_function(const struct gir_shader *shader, uint32_t index,
+                           enum gallite_error error)
+{
+   struct gir_validator v = { shader, error, "function", index,
+                              shader->functions.items[index]->impl };
+   return !v.impl || gir_validate_impl(&v);
+}
+
 bool gir_validate(const struct gir_shader *shader, enum gallite_error error)
 {
-   struct gir_validator v = { shader, error };
-   if (!check_declarations(&v))
+   if (!gir_validate_declarations(shader, error))
       return false;
-
-   v.subject = "function";
-   for (v.index = 0; v.index < shader->functions.count; v.index++) {
-      v.impl = shader->functions.items[v.index]->impl;
-      v.instr = NULL;
-      if (v.impl && !gir_validate_impl(&v))
+   for (uint32_t i = 0; i < shader->functions.count; i++) {
+      if (!gir_validate_function(shader, i, error))
          return false;
    }
 
+   struct gir_validator v = { shader, error, "function" };
    struct visit *visits = GIR_NEW(shader->arena, struct visit, shader->functions.count);
    for (uint32_t i = 0; i < shader->functions.count; i++) {
       visits[i].caller = NULL;

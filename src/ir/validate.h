@@ -11,6 +11,12 @@ enum { GIR_MAX_SLOTS = 1 << 16 };
  * GALLITE_ERROR_INTERNAL the shader is a pass's work, and may nest four times as deep. */
 bool gir_validate(const struct gir_shader *shader, enum gallite_error error);
 
+/* Two of its steps, for a library of which little is used. The second needs the first, and does not
+ * look for recursion. */
+bool gir_validate_declarations(const struct gir_shader *shader, enum gallite_error error);
+bool gir_validate_function(const struct gir_shader *shader, uint32_t index,
+                           enum gallite_error error);
+
 /* Ends every reader and pass. */
 static inline bool gir_check_pass(const struct gir_shader *shader)
 {

@@ -54,6 +54,9 @@ struct ntt_code {
 /* Leaves only ALU instructions that TGSI has, and fuses multiplications into additions. */
 bool ntt_lower(struct gir_shader *shader, const struct ntt_options *options);
 
+/* Leaves no lanes of 8 or 16 bits. Needs a shader with no phis. */
+bool ntt_widen(struct gir_shader *shader, const struct ntt_options *options);
+
 /* Needs a shader with no phis. Also declares all but the temporaries. */
 bool ntt_select(struct ntt_code *code);
 

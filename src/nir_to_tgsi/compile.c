@@ -59,7 +59,7 @@ struct tgsi_program *ntt_compile(struct gir_shader *shader, const struct ntt_opt
    code.program->file = gir_place_of(shader, 0).file;
    code.program->stage = (enum tgsi_stage)shader->stage;
    if (!optimize(shader, options) || !ntt_lower(shader, options) || !gir_phis_to_regs(shader) ||
-       !ntt_select(&code))
+       !ntt_widen(shader, options) || !ntt_select(&code))
       return NULL;
 
    ntt_prune(&code);

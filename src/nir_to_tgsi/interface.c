@@ -83,8 +83,7 @@ static enum tgsi_semantic semantic_of(const struct ntt_selector *s,
    return semantic;
 }
 
-/* The channels of an array of vectors; all four for anything less regular. */
-static unsigned mask_of(const struct gir_shader *shader, const struct gir_variable *variable)
+unsigned ntt_mask_of(const struct gir_shader *shader, const struct gir_variable *variable)
 {
    const struct gir_type *type = gir_type(shader, variable->type);
    while (type->kind == GIR_TYPE_ARRAY)
@@ -112,7 +111,7 @@ static bool declare_varying(struct ntt_selector *s, const struct gir_variable *v
       .semantic = is_attribute ? TGSI_SEMANTIC_GENERIC : semantic_of(s, variable),
       .semantic_index = is_attribute ? 0 : variable->semantic_index,
       .location = variable->sampling,
-      .mask = is_attribute ? TGSI_ALL_CHANNELS : mask_of(shader, variable),
+      .mask = is_attribute ? TGSI_ALL_CHANNELS : ntt_mask_of(shader, variable),
       .streams = variable->streams,
       .per_vertex = variable->per_vertex,
       .invariant = variable->invariant,
@@ -283,7 +282,7 @@ static void set_properties(const struct gir_shader *shader, struct tgsi_program 
 
 bool ntt_declare_interface(struct ntt_selector *s)
 {
-   const struct gir_shader *shader = s->code->shader;
+   const struct gir_shader *shader = ntt_join_varyings(s->code->shader);
    bool indexed[2][TGSI_MAX_BINDINGS] = { 0 };
    survey_accesses(s, indexed);
    set_properties(shader, s->code->program);

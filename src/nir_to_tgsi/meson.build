@@ -6,6 +6,7 @@ library_sources += files(
   'emit.c',
   'immediates.c',
   'interface.c',
+  'join_varyings.c',
   'lower.c',
   'prune.c',
   'select.c',
@@ -15,4 +16,5 @@ library_sources += files(
   'select_memory.c',
   'select_tex.c',
   'values.c',
+  'widen.c',
 )

@@ -128,14 +128,6 @@ static bool select_intrinsic(struct ntt_selector *s, enum gir_intrinsic op)
    }
 }
 
-static bool has_small_lanes(const struct ntt_selector *s)
-{
-   unsigned sizes = ntt_instr(s)->bit_size;
-   for (unsigned i = 0; i < ntt_instr(s)->num_srcs; i++)
-      sizes |= ntt_src(s, i).bit_size;
-   return sizes & (8 | 16);
-}
-
 static bool select_instr(struct ntt_selector *s)
 {
    const struct gir_instr *instr = ntt_instr(s);
@@ -145,8 +137,6 @@ static bool select_instr(struct ntt_selector *s)
    }
    if (!s->legacy.live[s->def])
       return true;
-   if (instr->type != GIR_INSTR_CONST && has_small_lanes(s))
-      return ntt_fail(s, GALLITE_ERROR_UNSUPPORTED, "TGSI has no values of 8 or 16 bits");
 
    switch (instr->type) {
    case GIR_INSTR_ALU: return ntt_select_alu(s);

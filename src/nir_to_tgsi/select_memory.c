@@ -64,7 +64,7 @@ static struct tgsi_operand read_address(struct ntt_selector *s, enum tgsi_file f
 static void describe_access(const struct ntt_selector *s, struct tgsi_instruction *instr)
 {
    enum gir_intrinsic op = ntt_instr(s)->op;
-   unsigned access = gir_has_index(op, GIR_INDEX_access) ? ntt_index(s, GIR_INDEX_access) : 0;
+   unsigned access = gir_access_of(s->impl, ntt_instr(s));
    for (unsigned i = 0; i < TGSI_QUALIFIER_COUNT; i++)
       instr->qualifiers |= !!(access & tgsi_qualifier_access[i]) << i;
    if (gir_has_index(op, GIR_INDEX_format)) {
@@ -124,7 +124,8 @@ bool ntt_select_memory(struct ntt_selector *s, enum tgsi_file file)
    for (unsigned i = 1, next = 0; i < tgsi_opcode_infos[opcode].num_srcs; i++)
       sources[i] = i == 1 ? read_address(s, file, &next) : ntt_read(s, ntt_src(s, next++));
    struct tgsi_operand result = ntt_compute(s, opcode, NTT_FIXED, result_channels(s), sources);
-   ntt_last_op(s)->has_effect = opcode != TGSI_OP_LOAD && opcode != TGSI_OP_RESQ;
+   bool is_volatile = gir_access_of(s->impl, ntt_instr(s)) & GIR_ACCESS_VOLATILE;
+   ntt_last_op(s)->has_effect = opcode == TGSI_OP_LOAD ? is_volatile : opcode != TGSI_OP_RESQ;
    describe_access(s, &ntt_last_op(s)->instr);
    ntt_define_as(s, result);
    return true;

@@ -164,6 +164,12 @@ struct tgsi_operand ntt_reg_operand(struct ntt_selector *s, struct gir_legacy_re
 
 /* ---- The interface (interface.c) ---- */
 
+/* The channels of an array of vectors; all four for anything less regular. */
+unsigned ntt_mask_of(const struct gir_shader *shader, const struct gir_variable *variable);
+
+/* The shader, or a copy in which varyings that share slots are one (join_varyings.c). */
+const struct gir_shader *ntt_join_varyings(struct gir_shader *shader);
+
 bool ntt_declare_interface(struct ntt_selector *s);
 
 /* NULL after reporting that no variable covers the register. It lasts until the next declaration.

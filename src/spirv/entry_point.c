@@ -144,6 +144,7 @@ static void read_mode(struct spirv_reader *r)
       break;
    case SpvExecutionModePixelCenterInteger: r->has_integer_pixel_centers = true; break;
    case SpvExecutionModeSignedZeroInfNanPreserve: r->is_invariant = true; break;
+   case SpvExecutionModeXfb: r->has_feedback = true; break;
    case SpvExecutionModeLocalSize:
    case SpvExecutionModeLocalSizeId:
       /* A constant that is the built-in WorkgroupSize has come first, and wins. */
@@ -152,7 +153,6 @@ static void read_mode(struct spirv_reader *r)
       break;
    case SpvExecutionModeDepthReplacing:
    case SpvExecutionModeStencilRefReplacingEXT:
-   case SpvExecutionModeXfb:
    case SpvExecutionModeLocalSizeHint:
    case SpvExecutionModeLocalSizeHintId:
    case SpvExecutionModeVecTypeHint:

@@ -5,10 +5,27 @@
 
 /* ---- Scanning ---- */
 
-static bool only_accesses(SpvOp op, uint32_t word)
+/* Whether a variable at this word would need an address. A literal is none, whatever its number. */
+static bool takes_address(const struct spirv_reader *r, uint32_t word)
 {
-   return (op == SpvOpLoad && word >= 3) || (op == SpvOpStore && word != 2) ||
-          (op == SpvOpVariable && word <= 3);
+   switch (r->op) {
+   case SpvOpLoad:
+   case SpvOpCompositeExtract:
+   case SpvOpVectorShuffle:
+   case SpvOpBranchConditional:
+   case SpvOpSwitch:
+   case SpvOpLifetimeStart:
+   case SpvOpLifetimeStop: return false;
+   case SpvOpStore: return word == 2;
+   case SpvOpVariable: return word > 3;
+   case SpvOpCompositeInsert: return word == 3;
+   case SpvOpCopyMemory:
+   case SpvOpCopyMemorySized: return word <= 2;
+   case SpvOpExtInst:
+      return word >= SPIRV_WORD_FIRST_OPERAND &&
+             word < r->length - spirv_ends_in_literal(r->words[r->at + SPIRV_WORD_FUNCTION]);
+   default: return true;
+   }
 }
 
 /* A literal that equals an id counts as a mention too, which costs only a dead store. */
@@ -23,7 +40,7 @@ static void note_mentions(struct spirv_reader *r, const struct spirv_block *bloc
       if (!id->first_block)
          id->first_block = block;
       id->crosses_blocks |= id->first_block != block;
-      id->escapes |= !only_accesses(r->op, word);
+      id->escapes |= spirv_is_kernel(r) && takes_address(r, word);
    }
 }
 

@@ -75,8 +75,6 @@ void spirv_read_handle_type(struct spirv_reader *r, struct spirv_type *type)
    if (r->op == SpvOpTypeImage) {
       read_image(r, type);
    } else if (r->op == SpvOpTypeSampler) {
-      if (r->options->only_floats)
-         spirv_unsupported(r, "a sampler apart from its texture");
       type->kind = SPIRV_SAMPLER;
       type->ir = gir_add_type(r->shader, (struct gir_type){ GIR_TYPE_SAMPLER, .dim = GIR_DIM_2D,
                                                             .tex_flags = GIR_TEX_STATE });

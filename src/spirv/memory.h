@@ -125,6 +125,15 @@ void spirv_declare_resources(struct spirv_reader *r, struct spirv_global *global
 struct gir_src spirv_locate_resource(struct spirv_reader *r, const struct spirv_pointer *pointer,
                                      struct gir_indices *indices);
 
+/* The same among the variable's own resources of this kind, without declaring it or setting
+ * `access`. GIR_NO_SRC if there is no offset. */
+struct gir_src spirv_locate_in_variable(struct spirv_reader *r, const struct spirv_pointer *pointer,
+                                        enum gir_mode kind, struct gir_indices *indices);
+
+/* Says which texture and sampler a lookup uses (units.c). */
+void spirv_name_units(struct spirv_reader *r, struct gir_tex *tex,
+                      const struct spirv_value *handle);
+
 /* For a load, store or atomic. It sets the sources from `srcs` on, and gives the last of all. */
 struct gir_src spirv_locate_texel(struct spirv_reader *r, const struct spirv_pointer *texel,
                                   struct gir_src srcs[2], struct gir_indices *indices);

@@ -38,6 +38,7 @@ library_sources += files(
   'system_values.c',
   'texture.c',
   'types.c',
+  'units.c',
   'values.c',
   'variables.c',
 )

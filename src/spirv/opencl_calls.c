@@ -54,6 +54,12 @@ static const struct function {
 };
 /* clang-format on */
 
+bool spirv_ends_in_literal(uint32_t opencl_number)
+{
+   return opencl_number < GIR_COUNT_OF(functions) &&
+          functions[opencl_number].twists & ENDS_IN_LITERAL;
+}
+
 struct call {
    struct gir_text parameters;
    const struct spirv_type *first_vector; /* which is S_ from then on */
@@ -155,7 +161,7 @@ bool spirv_call_libclc(struct spirv_reader *r, uint32_t number)
 
    const struct function *function = &functions[number];
    struct call call = begin_call(r);
-   uint32_t end = r->length - !!(function->twists & ENDS_IN_LITERAL);
+   uint32_t end = r->length - spirv_ends_in_literal(number);
    for (uint32_t word = SPIRV_WORD_FIRST_OPERAND; word < end; word++)
       add_argument(r, &call, word, function->twists);
    finish_call(r, &call, full_name(r, function));

@@ -38,7 +38,7 @@ struct spirv_reader {
    uint32_t entry_id;     /* 0 in a library */
    unsigned address_bits; /* of a kernel's pointers; 0 in a shader */
    bool is_library;       /* it may import and export functions */
-   bool is_invariant, is_old_desktop_glsl, has_integer_pixel_centers;
+   bool is_invariant, is_old_desktop_glsl, has_integer_pixel_centers, has_feedback;
    GIR_ARRAY(uint32_t) entry_points, modes; /* the instructions */
    GIR_ARRAY(struct spirv_global *) globals;
    GIR_ARRAY(struct spirv_function *) functions;
@@ -46,6 +46,7 @@ struct spirv_reader {
    uint32_t next_slot[GIR_MODE_COUNT];           /* until the variables are placed */
    uint32_t next_unit, next_ssbo, shared_bytes;
    struct gir_names named_functions; /* the index of each, plus 1 */
+   struct gir_names pairs;           /* of a texture and a sampler: likewise, of its variable */
 
    /* The function being read. */
    struct spirv_instance *instance;
@@ -262,6 +263,7 @@ bool spirv_read_glsl_arithmetic(struct spirv_reader *r, uint32_t number);
 bool spirv_read_glsl_bits(struct spirv_reader *r, uint32_t number);
 bool spirv_read_opencl_arithmetic(struct spirv_reader *r, uint32_t number);
 bool spirv_call_libclc(struct spirv_reader *r, uint32_t number);
+bool spirv_ends_in_literal(uint32_t opencl_number);
 void spirv_read_async_copy(struct spirv_reader *r);
 
 /* ---- Each of these reads the current instruction, or returns false if it is not its kind ---- */

@@ -98,14 +98,16 @@ static gir_type_id words_type(struct spirv_reader *r, unsigned width, uint32_t c
       r->shader, gir_vector_type(r->shader, width == 1 ? GIR_UINT : GIR_FLOAT, 32, width), count);
 }
 
-/* Aliases are one variable, which allows all that any of them does. */
+/* Aliases are one variable, which promises what all of them do and demands what any does. */
 static void add_bound(struct spirv_reader *r, struct gir_variable variable)
 {
+   const unsigned demands = GIR_ACCESS_VOLATILE | GIR_ACCESS_COHERENT;
    spirv_spend(r, 1 + r->shader->variables.count / 16);
    for (uint32_t i = 0; i < r->shader->variables.count; i++) {
       struct gir_variable *alias = &r->shader->variables.items[i];
       if (alias->mode == variable.mode && alias->binding == variable.binding) {
-         alias->access &= variable.access;
+         alias->access =
+            (alias->access & variable.access) | ((alias->access | variable.access) & demands);
          if (gir_type(r->shader, alias->type)->length < gir_type(r->shader, variable.type)->length)
             alias->type = variable.type;
          return;
@@ -230,21 +232,17 @@ static uint32_t first_unit(struct spirv_reader *r, struct spirv_global *global)
    return r->shader->variables.items[index].texture_unit;
 }
 
-/* GIR_NO_SRC if there is no offset. */
-static struct gir_src locate(struct spirv_reader *r, const struct spirv_pointer *pointer,
-                             enum gir_mode kind, struct gir_indices *indices)
+struct gir_src spirv_locate_in_variable(struct spirv_reader *r, const struct spirv_pointer *pointer,
+                                        enum gir_mode kind, struct gir_indices *indices)
 {
    struct gir_builder *b = r->b;
    if (pointer->kind == SPIRV_TO_GLOBAL) {
-      if (kind != GIR_MODE_UNIFORM)
-         spirv_declare_resources(r, pointer->globals);
-      indices->base =
-         kind == GIR_MODE_UNIFORM ? first_unit(r, pointer->globals) : pointer->globals->binding;
+      indices->base = 0;
       indices->range = 1;
       return GIR_NO_SRC;
    }
 
-   struct gir_src offset = locate(r, pointer->parent, kind, indices);
+   struct gir_src offset = spirv_locate_in_variable(r, pointer->parent, kind, indices);
    const struct spirv_type *whole = pointer->parent->pointee;
    uint32_t stride = count_in(r, pointer->pointee, kind);
    if (whole->kind == SPIRV_STRUCT) {
@@ -268,9 +266,14 @@ static struct gir_src locate(struct spirv_reader *r, const struct spirv_pointer 
 struct gir_src spirv_locate_resource(struct spirv_reader *r, const struct spirv_pointer *pointer,
                                      struct gir_indices *indices)
 {
-   enum gir_mode kind =
-      pointer->pointee->kind == SPIRV_IMAGE ? GIR_MODE_IMAGE : pointer->globals->mode;
-   struct gir_src offset = locate(r, pointer, kind, indices);
+   struct spirv_global *global = pointer->globals;
+   enum gir_mode kind = pointer->pointee->kind == SPIRV_IMAGE ? GIR_MODE_IMAGE : global->mode;
+   if (kind != GIR_MODE_UNIFORM)
+      spirv_declare_resources(r, global);
+   uint32_t first = kind == GIR_MODE_UNIFORM ? first_unit(r, global) : global->binding;
+
+   struct gir_src offset = spirv_locate_in_variable(r, pointer, kind, indices);
+   indices->base += first;
    indices->access = pointer->access;
    return offset.num_components ? offset : gir_imm_int(r->b, 0);
 }

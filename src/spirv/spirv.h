@@ -15,6 +15,10 @@ struct gir_spirv_options {
     * uniforms, and numbers that do not have 32 bits are refused. */
    bool only_floats;
 
+   /* For a target whose units hold a texture and a sampler each, as those with only floats do. Each
+    * pair that the shader joins becomes a uniform, "texture+sampler". */
+   bool combines_samplers;
+
    /* The first entry point with this name, if there is one, and of these stages, if any is. */
    const char *entry;
    unsigned stages;

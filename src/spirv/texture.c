@@ -24,40 +24,6 @@ static const struct spirv_value *handle_at(struct spirv_reader *r, uint32_t word
    return handle;
 }
 
-static bool have_one_path(const struct spirv_pointer *a, const struct spirv_pointer *b)
-{
-   return a->globals == b->globals && a->parent == b->parent && a->index == b->index &&
-          a->index_id == b->index_id && gir_src_equal(a->src, b->src);
-}
-
-/* Halves that came apart have a unit each, and so no deref. */
-static void name_units(struct spirv_reader *r, struct gir_tex *tex,
-                       const struct spirv_value *handle)
-{
-   const struct spirv_pointer *image = handle->image, *sampler = handle->sampler;
-   if (image->access & GIR_ACCESS_NON_UNIFORM)
-      tex->flags |= GIR_TEX_TEXTURE_NON_UNIFORM;
-   if (sampler && sampler->access & GIR_ACCESS_NON_UNIFORM)
-      tex->flags |= GIR_TEX_SAMPLER_NON_UNIFORM;
-
-   bool is_plain = image->globals->type->slot_ir == image->globals->type->ir;
-   if (is_plain && (!sampler || have_one_path(image, sampler))) {
-      tex->srcs[GIR_TEX_SRC_texture_deref] = spirv_deref(r, image);
-      return;
-   }
-
-   struct gir_indices units[2] = { 0 };
-   struct gir_src offsets[2] = { spirv_locate_resource(r, image, &units[0]) };
-   offsets[1] = spirv_locate_resource(r, sampler ? sampler : image, &units[1]);
-   tex->texture = units[0].base;
-   tex->sampler = units[1].base;
-   if (units[0].range > 1 || units[1].range > 1) {
-      tex->range = GIR_MAX(units[0].range, units[1].range);
-      tex->srcs[GIR_TEX_SRC_texture_offset] =
-         gir_vec(r->b, offsets, tex->texture == tex->sampler ? 1 : 2);
-   }
-}
-
 static struct lookup begin(struct spirv_reader *r, enum gir_tex_op op, enum spirv_type_kind kind)
 {
    const struct spirv_type *type = handle_at(r, WORD_IMAGE, kind)->type;
@@ -71,7 +37,7 @@ static struct gir_src finish(struct spirv_reader *r, struct gir_tex *tex)
 {
    if (!gir_tex_op_suits(tex->op, tex->dim))
       spirv_invalid(r, "opcode %u does not suit this kind of image", r->op);
-   name_units(r, tex, spirv_value_at(r, WORD_IMAGE));
+   spirv_name_units(r, tex, spirv_value_at(r, WORD_IMAGE));
    return gir_build_tex(r->b, tex);
 }
 

@@ -3,6 +3,8 @@
 
 #include "util/bits.h"
 
+#include <math.h>
+
 #define GIR_HALF_MAX 65504.0f
 #define GIR_HALF_MIN_NORMAL 0x1p-14f
 
@@ -22,6 +24,14 @@ static inline uint16_t gir_float_to_half(float value)
 
    uint32_t rebiased = magnitude - ((127 - 15) << 23);
    return sign | (rebiased + 0xfff + (rebiased >> 13 & 1)) >> 13;
+}
+
+/* By way of the odd one of the two floats around it, so that it is in effect rounded once. */
+static inline uint16_t gir_double_to_half(double value)
+{
+   double nearest = (float)value;
+   uint32_t inner = gir_float_bits((float)value) - (fabs(nearest) > fabs(value));
+   return gir_float_to_half(gir_bits_float(inner | (nearest != value)));
 }
 
 static inline float gir_half_to_float(uint16_t half)

@@ -101,7 +101,6 @@ class Arithmetic(TgsiTest):
 
     def test_what_tgsi_lacks_is_refused(self):
         for body, message in (
-            ("%h = f2f.16 %in\n%o = f2f.32 %h", "no values of 8 or 16 bits"),
             ("%d = f2f.64 %in\n%s = fsin %d\n%o = f2f.32 %s", "no fsin from 64 to 64 bits"),
             ("%o = load_uniform 3", r"no variable declares CONST\[3\]"),
             ("%o = load_input 200", r"no variable declares IN\[200\]"),

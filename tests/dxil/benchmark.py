@@ -4,11 +4,11 @@ Usage: benchmark.py LIBGALLITE EXTRACT. Each figure is the median of some calls 
 on a warm context, in the thread's CPU time.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from ctypes import CDLL, Structure, byref, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
 from statistics import median, quantiles
@@ -28,14 +28,13 @@ class Option(Structure):
 
 
 def modules_by_program(extract):
-    modules = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         listing = subprocess.check_output([extract, folder], text=True,
                                           input="".join(f"{path}\n" for path, _ in programs()))
-        for name, stage, program in (line.split(" ", 2) for line in listing.splitlines()):
-            if stage in ("tesc", "tese"):
-                modules[program].append(Path(folder, f"{name}.spv").read_bytes())
-    return [pair for pair in modules.values() if len(pair) == 2]
+        modules = [[Path(folder, f"{name}.spv").read_bytes()
+                    for name in re.findall(r"(\w+):tes[ce]", line)]
+                   for line in listing.splitlines()]
+    return [pair for pair in modules if len(pair) == 2]
 
 
 def main(library_path, extract):

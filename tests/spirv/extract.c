@@ -1,6 +1,5 @@
-/* extract FOLDER: for each .shader_test named on standard input, writes the SPIR-V that glslang
- * makes of each stage, under its hash, and prints "HASH STAGE FILE". A stage that it refuses is
- * left out. */
+/* extract FOLDER: answers each line, which names a .shader_test, with a line: HASH:STAGE for
+ * each stage that glslang compiles. The SPIR-V goes in the folder, under that hash. */
 #include "glsl/front.h"
 
 #include <inttypes.h>
@@ -12,8 +11,7 @@
 
 enum { MAX_SIZE = 1 << 22 };
 
-static void save(const char *folder, const char *file, enum gir_stage stage,
-                 struct glsl_module module)
+static void save(const char *folder, enum gir_stage stage, struct glsl_module module)
 {
    char path[4096];
    uint64_t hash = XXH3_64bits(module.words, module.num_words * sizeof(uint32_t));
@@ -22,7 +20,7 @@ static void save(const char *folder, const char *file, enum gir_stage stage,
    if (!out || fwrite(module.words, sizeof(uint32_t), module.num_words, out) != module.num_words ||
        fclose(out))
       abort();
-   printf("%016" PRIx64 " %s %s\n", hash, gir_stage_names[stage], file);
+   printf("%016" PRIx64 ":%s ", hash, gir_stage_names[stage]);
 }
 
 static void extract(struct gir_arena *arena, const char *folder, const char *file)
@@ -46,7 +44,7 @@ static void extract(struct gir_arena *arena, const char *folder, const char *fil
       stages[stage].stage = stage;
       if (stages[stage].units.count && glsl_expand(&front, &stages[stage]) &&
           glsl_compile(&front, &stages[stage], &module))
-         save(folder, file, stage, module);
+         save(folder, stage, module);
    }
 }
 
@@ -57,6 +55,7 @@ int main(int argc, char **argv)
    while (argc == 2 && fgets(file, sizeof(file), stdin)) {
       file[strcspn(file, "\n")] = 0;
       extract(&arena, argv[1], file);
+      printf("\n");
       fflush(stdout);
       gir_arena_reset(&arena);
    }

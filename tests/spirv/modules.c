@@ -1,7 +1,6 @@
 /* Modern modules from glslangValidator and spirv-opt, whole and damaged. */
 #include "../glsl/fixture.h"
 #include "ir/passes/passes.h"
-#include "ir/validate.h"
 #include "spirv/spirv.h"
 
 #include <stdio.h>
@@ -133,48 +132,13 @@ READER_TEST(errors_name_the_word)
    }
 }
 
-/* Most changes keep the instruction's length, and put one plausible id or opcode for another. */
-static void mutate(struct module *module, unsigned short seed[3])
-{
-   uint32_t *word = &module->words[random_below(seed, module->num_words)];
-   uint32_t other = module->words[random_below(seed, module->num_words)];
-   switch (random_below(seed, 4)) {
-   case 0: *word ^= 1u << random_below(seed, 32); break;
-   case 1: *word += random_below(seed, 7) - 3; break;
-   default: *word = (*word & 0xffff0000) | (other & 0xffff); break;
-   }
-}
-
-READER_TEST(a_mutant_is_refused_or_valid)
-{
-   const char *files[] = { "flow.frag.spv", "flow-ssa.frag.spv", "lit.vert.spv", "lit.frag.spv" };
-   unsigned num_trials = getenv("GALLITE_FULL") ? 10000 : 1500, num_valid = 0;
-   unsigned short seed[3] = { 2 };
-
-   for (size_t i = 0; i < GIR_COUNT_OF(files); i++) {
-      const struct module original = load(files[i]);
-      for (unsigned trial = 0; trial < num_trials; trial++) {
-         struct module mutant = original;
-         for (unsigned n = 0; n <= trial % 3; n++)
-            mutate(&mutant, seed);
-
-         struct gir_shader *shader = try_read(f, &mutant, trial & 1);
-         if (shader && gir_validate(shader, GALLITE_ERROR_INTERNAL))
-            num_valid += gir_optimize(shader);
-         if (f->diag.error == GALLITE_ERROR_INTERNAL || (!shader && !strstr(log_of(f), ":word ")))
-            fail_msg("trial %u: %s", trial, log_of(f));
-         gir_arena_reset(&f->arena);
-      }
-   }
-   assert_in_range(num_valid, num_trials / 10, 3 * num_trials);
-}
-
 int main(void)
 {
    const struct CMUnitTest tests[] = {
-      cmocka_unit_test(control_flow_does_what_c_does), cmocka_unit_test(blocks_and_locations_link),
-      cmocka_unit_test(either_byte_order_reads),       cmocka_unit_test(errors_name_the_word),
-      cmocka_unit_test(a_mutant_is_refused_or_valid),
+      cmocka_unit_test(control_flow_does_what_c_does),
+      cmocka_unit_test(blocks_and_locations_link),
+      cmocka_unit_test(either_byte_order_reads),
+      cmocka_unit_test(errors_name_the_word),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

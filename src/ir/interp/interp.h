@@ -14,7 +14,7 @@
 enum {
    /* A fragment shader's invocations are the pixels (x, y), (x+1, y), (x, y+1) and (x+1, y+1). */
    GIR_QUAD = 4,
-   GIR_MAX_PATCH = 32, /* invocations of a control shader */
+   GIR_MAX_PATCH = 32, /* invocations of one run */
    GIR_DEFAULT_MAX_STEPS = 1 << 22,
 };
 
@@ -103,8 +103,8 @@ struct gir_run {
    unsigned num_invocations;               /* 1 to 4, and 0 means 1. Fragment shaders run 4. */
    struct gir_invocation invocations[GIR_QUAD];
 
-   /* If set, it stands for `invocations`, and a control shader may run as many as it has vertices.
-    */
+   /* If set, it stands for `invocations`, and up to GIR_MAX_PATCH may run: as many as a control
+    * shader has vertices, or a compute shader's workgroup is wide. */
    struct gir_invocation *patch;
    uint64_t max_steps; /* about as many instructions; 0 means GIR_DEFAULT_MAX_STEPS */
 

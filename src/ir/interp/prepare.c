@@ -1,7 +1,7 @@
 /* Lays out a shader's values and variables, and computes what is the same in every run. */
 #include "ir/interp/machine.h"
 
-enum { MAX_TEMPS = 1 << 18 };
+enum { MAX_TEMPS = 1 << 18, WORDS_OF_WIDEST_VECTOR = 2 * GIR_MAX_COMPONENTS };
 
 /* Where a variable is, for the frame that last named it. */
 struct home {
@@ -28,9 +28,13 @@ static struct gir_pointer place_variable(struct layout *layout, const struct gir
    const struct gir_shader *shader = &layout->interp->shader;
    const struct gir_variable *variable = &shader->variables.items[index];
    struct home *home = &layout->homes[index];
-   if (variable->mode == GIR_MODE_FUNCTION_TEMP && home->frame != frame)
-      *home =
-         (struct home){ frame, take_temps(layout, gir_type(shader, variable->type)->num_slots) };
+   const struct gir_type *type = gir_type(shader, variable->type);
+   if (variable->mode == GIR_MODE_FUNCTION_TEMP && home->frame != frame) {
+      /* A kernel can see whether an address is aligned. */
+      if (shader->info[GIR_INFO_address_bits] && type->kind == GIR_TYPE_ARRAY)
+         take_temps(layout, -layout->num_temps % WORDS_OF_WIDEST_VECTOR);
+      *home = (struct home){ frame, take_temps(layout, type->num_slots) };
+   }
    return (struct gir_pointer){ home->slot, variable->texture_unit, .mode = variable->mode };
 }
 
@@ -167,9 +171,11 @@ static bool prepare(struct gir_interp *interp)
       return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_LINK,
                       "there is no entry point to run");
 
+   uint32_t together = shader->stage == GIR_STAGE_TESS_CTRL
+                          ? shader->info[GIR_INFO_tcs_vertices_out]
+                          : shader->info[GIR_INFO_workgroup_width];
    interp->subgroup_size = GIR_QUAD;
-   while (shader->stage == GIR_STAGE_TESS_CTRL &&
-          interp->subgroup_size < GIR_MIN(shader->info[GIR_INFO_tcs_vertices_out], GIR_MAX_PATCH))
+   while (interp->subgroup_size < GIR_MIN(together, GIR_MAX_PATCH))
       interp->subgroup_size *= 2;
 
    struct layout layout = { interp };

@@ -1,18 +1,20 @@
 /* One forward sweep finds the block of memory that each address counts from, and one rewrite makes
  * the address an offset into that block. A phi takes the block of its first edge that has one, and
- * its other edges are checked afterwards. A constant table becomes a temporary that the shader
- * fills itself, so its consumer has nothing to upload. */
+ * its other edges are checked afterwards. A pointer that is kept in a variable has no known block,
+ * so a few earlier rounds lower only the variables whose own addresses are kept nowhere. A constant
+ * table becomes a temporary that the shader fills itself, so its consumer has nothing to upload. */
 #include "ir/bytes.h"
 #include "ir/passes/passes.h"
 #include "ir/rewrite.h"
 
-enum { MAX_NARROWED_DEPTH = 6, MAX_TABLE_WORDS = 1 << 14 };
+enum { MAX_NARROWED_DEPTH = 6, MAX_TABLE_WORDS = 1 << 14, MAX_EARLY_ROUNDS = 4 };
 
 #define SEVERAL UINT32_MAX
 
 struct lowering {
    gir_def *roots;   /* by def: the intrinsic that it counts from; 0 if none; or SEVERAL */
    bool *is_aligned; /* by def: a multiple of 4, counted from its root */
+   bool *waits;      /* in an early round, by variable; otherwise NULL */
 };
 
 static bool is_root(const struct gir_instr *instr)
@@ -88,16 +90,63 @@ static bool refuse(const struct gir_shader *shader, const struct gir_instr *inst
                    "this target has no pointers, only buffers and variables, and %s", why);
 }
 
-/* An address that is only compared is refused too: as offsets, two blocks would look alike. */
-static bool find_roots(const struct gir_rewriter *rw, struct lowering *l)
+static void find_roots(struct lowering *l, const struct gir_impl *impl)
 {
-   const struct gir_shader *shader = rw->b->shader;
-   const struct gir_impl *impl = rw->old;
    gir_for_each_def (def, impl) {
       l->roots[def] = root_of(l, impl, def);
       l->is_aligned[def] = is_aligned(l, impl, def);
    }
+}
 
+/* An access has its address first, or after the value that it stores. */
+static unsigned address_src(const struct gir_instr *access)
+{
+   return !access->num_components;
+}
+
+static bool has_stray_access(const struct gir_rewriter *rw, const struct lowering *l)
+{
+   gir_for_each_def (def, rw->old) {
+      const struct gir_instr *instr = gir_instr(rw->old, def);
+      if (rw->live[def] && is_access(instr) &&
+          !l->roots[gir_srcs(rw->old, instr)[address_src(instr)].def])
+         return true;
+   }
+   return false;
+}
+
+/* UINT32_MAX if the root is none of a temporary. */
+static uint32_t temporary_of(const struct gir_rewriter *rw, gir_def root)
+{
+   if (!root || root == SEVERAL || gir_instr(rw->old, root)->op != GIR_INTRINSIC_deref_address)
+      return UINT32_MAX;
+   uint32_t variable = variable_of(rw->old, gir_instr(rw->old, root));
+   return rw->b->shader->variables.items[variable].mode == GIR_MODE_UNIFORM ? UINT32_MAX : variable;
+}
+
+/* A variable waits if its address serves for anything but to reach it. */
+static void choose_waiting(const struct gir_rewriter *rw, struct lowering *l)
+{
+   const struct gir_impl *impl = rw->old;
+   l->waits = GIR_NEW(rw->b->shader->arena, bool, rw->b->shader->variables.count);
+   gir_for_each_def (def, impl) {
+      const struct gir_instr *instr = gir_instr(impl, def);
+      bool keeps_one_root = l->roots[def] && l->roots[def] != SEVERAL &&
+                            instr->type != GIR_INSTR_PHI && !gir_is_alu(instr, GIR_OP_bcsel) &&
+                            !gir_is_alu(instr, GIR_OP_vec);
+      for (unsigned i = 0; rw->live[def] && !keeps_one_root && i < instr->num_srcs; i++) {
+         uint32_t variable = temporary_of(rw, l->roots[gir_srcs(impl, instr)[i].def]);
+         if (variable != UINT32_MAX && !(is_access(instr) && i == address_src(instr)))
+            l->waits[variable] = true;
+      }
+   }
+}
+
+/* An address that is only compared is refused too: as offsets, two blocks would look alike. */
+static bool check_roots(const struct gir_rewriter *rw, const struct lowering *l)
+{
+   const struct gir_shader *shader = rw->b->shader;
+   const struct gir_impl *impl = rw->old;
    gir_for_each_def (def, impl) {
       const struct gir_instr *instr = gir_instr(impl, def);
       const struct gir_src *srcs = gir_srcs(impl, instr);
@@ -110,7 +159,7 @@ static bool find_roots(const struct gir_rewriter *rw, struct lowering *l)
          root = SEVERAL;
       if (root == SEVERAL)
          return refuse(shader, instr, "this pointer may lead to more than one");
-      if (is_access(instr) && !l->roots[srcs[!instr->num_components].def])
+      if (is_access(instr) && !l->roots[srcs[address_src(instr)].def])
          return refuse(shader, instr, "this pointer comes from memory or from a number");
    }
    return true;
@@ -201,7 +250,7 @@ static struct gir_src lower_access(struct gir_rewriter *rw, const struct gir_ins
    const struct lowering *l = rw->data;
    const struct gir_src *srcs = gir_srcs(rw->old, instr);
    struct gir_builder *b = rw->b;
-   struct gir_bytes at = locate(rw, instr, srcs[!instr->num_components]);
+   struct gir_bytes at = locate(rw, instr, srcs[address_src(instr)]);
    if (instr->op == GIR_INTRINSIC_load_memory) {
       bool may_straddle =
          at.mode == GIR_MODE_SHADER_TEMP && instr->bit_size == 32 && !l->is_aligned[srcs->def];
@@ -222,16 +271,55 @@ static struct gir_src lower_access(struct gir_rewriter *rw, const struct gir_ins
                            gir_rewrite_src(rw, srcs[instr->num_srcs - 1]));
 }
 
+static bool is_lowered_now(const struct gir_rewriter *rw, gir_def root)
+{
+   const struct lowering *l = rw->data;
+   uint32_t variable = temporary_of(rw, root);
+   return !l->waits || (variable != UINT32_MAX && !l->waits[variable]);
+}
+
 static bool lower_instr(struct gir_rewriter *rw, gir_def def)
 {
+   const struct lowering *l = rw->data;
    const struct gir_instr *instr = gir_instr(rw->old, def);
-   if (is_root(instr))
-      rw->map[def] = start_of_block(rw->b, instr);
-   else if (is_access(instr))
-      rw->map[def] = lower_access(rw, instr);
-   else
+   if (!is_root(instr) && !is_access(instr))
       return false;
+
+   gir_def root = is_root(instr) ? def : l->roots[gir_srcs(rw->old, instr)[address_src(instr)].def];
+   if (!is_lowered_now(rw, root))
+      return false;
+   rw->map[def] = is_root(instr) ? start_of_block(rw->b, instr) : lower_access(rw, instr);
    return true;
+}
+
+/* With zeros, if there are no words. */
+static void fill_variable(struct gir_builder *b, uint32_t index, const uint32_t *words)
+{
+   uint32_t count = gir_type(b->shader, b->shader->variables.items[index].type)->length;
+   struct gir_bytes at = { GIR_MODE_SHADER_TEMP, .which = gir_deref_var(b, index) };
+   for (uint32_t i = 0; i < count; i++, at.offset += GIR_WORD_BYTES)
+      gir_store_bytes(b, at, gir_imm_int(b, words ? (int32_t)words[i] : 0));
+}
+
+/* A store of less than a word keeps the rest of it, and would be undefined if that were. */
+static void clear_partly_stored(const struct gir_rewriter *rw)
+{
+   const struct lowering *l = rw->data;
+   bool *is_clear = GIR_NEW(rw->b->shader->arena, bool, rw->b->shader->variables.count);
+   gir_for_each_def (def, rw->old) {
+      const struct gir_instr *instr = gir_instr(rw->old, def);
+      const struct gir_src *srcs = gir_srcs(rw->old, instr);
+      if (!gir_is_intrinsic(instr, GIR_INTRINSIC_store_memory) || !rw->live[def] ||
+          srcs[0].bit_size >= 32)
+         continue;
+
+      gir_def root = l->roots[srcs[1].def];
+      uint32_t variable = temporary_of(rw, root);
+      if (variable != UINT32_MAX && !is_clear[variable] && is_lowered_now(rw, root)) {
+         fill_variable(rw->b, variable, NULL);
+         is_clear[variable] = true;
+      }
+   }
 }
 
 static void fill_table(struct gir_builder *b, uint32_t index)
@@ -241,10 +329,7 @@ static void fill_table(struct gir_builder *b, uint32_t index)
    uint32_t count = 4 * gir_type(shader, table.type)->length;
    gir_type_id type = gir_array_type(shader, gir_vector_type(shader, GIR_UINT, 32, 1), count);
    shader->variables.items[index] = (struct gir_variable){ table.name, type, GIR_MODE_SHADER_TEMP };
-
-   struct gir_bytes at = { GIR_MODE_SHADER_TEMP, .which = gir_deref_var(b, index) };
-   for (uint32_t i = 0; i < count; i++, at.offset += GIR_WORD_BYTES)
-      gir_store_bytes(b, at, gir_imm_int(b, (int32_t)table.initializer[i]));
+   fill_variable(b, index, table.initializer);
 }
 
 /* A uniform that is also read by derefs stays one. */
@@ -286,16 +371,23 @@ bool gir_lower_addresses(struct gir_shader *shader)
    if (!(shader->entry->impl->contains & GIR_CONTAINS_MODERN) ||
        !has_addresses(shader->entry->impl))
       return true;
-   if (!gir_vars_to_ssa(shader))
-      return false;
 
-   uint32_t count = shader->entry->impl->instrs.count;
-   struct lowering l = { GIR_NEW(shader->arena, gir_def, count),
-                         GIR_NEW(shader->arena, bool, count) };
-   struct gir_rewriter *rw = gir_rewrite_begin(shader, shader->entry->impl, lower_instr, &l);
-   if (!find_roots(rw, &l))
-      return false;
-   fill_tables(rw);
-   gir_rewrite_all(rw);
-   return gir_rewrite_end(rw);
+   for (unsigned round = 0; gir_vars_to_ssa(shader); round++) {
+      uint32_t count = shader->entry->impl->instrs.count;
+      struct lowering l = { GIR_NEW(shader->arena, gir_def, count),
+                            GIR_NEW(shader->arena, bool, count) };
+      struct gir_rewriter *rw = gir_rewrite_begin(shader, shader->entry->impl, lower_instr, &l);
+      find_roots(&l, rw->old);
+      if (round < MAX_EARLY_ROUNDS && has_stray_access(rw, &l))
+         choose_waiting(rw, &l);
+      else if (check_roots(rw, &l))
+         fill_tables(rw);
+
+      clear_partly_stored(rw);
+      gir_rewrite_all(rw);
+      bool succeeded = gir_rewrite_end(rw);
+      if (!succeeded || !l.waits)
+         return succeeded;
+   }
+   return false;
 }

@@ -231,7 +231,9 @@ static void get_instrs(struct reader *r, struct gir_impl *impl, uint64_t *num_fi
    for (; count && !r->failed; count--) {
       for (unsigned i = 0; i < instr.num_srcs; i++)
          r->srcs.items[i] = is_phi ? GIR_NO_SRC : get_src(r, impl);
-      const uint32_t *words = get_words(r, instr.num_words);
+      uint32_t words[UINT8_MAX + 1];
+      for (unsigned i = 0; i < instr.num_words; i++)
+         words[i] = get(r);
       if (!r->failed)
          gir_impl_append(r->shader->arena, impl, instr, r->srcs.items, words);
    }
@@ -311,18 +313,8 @@ static void get_header(struct reader *r, size_t size)
       fail(r, "the checksum is wrong: the file is damaged");
 }
 
-/* A broken rule is this file's fault, and not that of the source that its places name. */
-static bool validate(const struct reader *r)
-{
-   struct gir_shader view = *r->shader;
-   view.places.items = GIR_NEW_UNSET(view.arena, struct gir_place, view.places.count);
-   for (uint32_t i = 0; i < view.places.count; i++)
-      view.places.items[i] = (struct gir_place){ r->name };
-   return gir_validate(&view, GALLITE_ERROR_INVALID);
-}
-
-struct gir_shader *gir_deserialize(struct gir_arena *arena, struct gir_diag *diag, const char *file,
-                                   const void *bytes, size_t size)
+static struct gir_shader *get_shader(struct gir_arena *arena, struct gir_diag *diag,
+                                     const char *file, const void *bytes, size_t size)
 {
    struct gir_shader *shader = gir_shader_create(arena, diag, GIR_STAGE_FRAGMENT, file);
    struct reader r = { shader, file, bytes, .end = size / sizeof(uint32_t) };
@@ -338,5 +330,27 @@ struct gir_shader *gir_deserialize(struct gir_arena *arena, struct gir_diag *dia
    shader->preamble = get_root(&r);
    if (r.next != r.end)
       fail(&r, "the shader ends before the file does");
-   return !r.failed && validate(&r) ? shader : NULL;
+   return r.failed ? NULL : shader;
+}
+
+struct gir_shader *gir_deserialize(struct gir_arena *arena, struct gir_diag *diag, const char *file,
+                                   const void *bytes, size_t size)
+{
+   struct gir_shader *shader = get_shader(arena, diag, file, bytes, size);
+   if (!shader)
+      return NULL;
+
+   /* A broken rule is this file's fault, and not that of the source that its places name. */
+   struct gir_shader view = *shader;
+   view.places.items = GIR_NEW_UNSET(arena, struct gir_place, view.places.count);
+   for (uint32_t i = 0; i < view.places.count; i++)
+      view.places.items[i] = (struct gir_place){ file };
+   return gir_validate(&view, GALLITE_ERROR_INVALID) ? shader : NULL;
+}
+
+struct gir_shader *gir_deserialize_library(struct gir_arena *arena, struct gir_diag *diag,
+                                           const char *file, const void *bytes, size_t size)
+{
+   struct gir_shader *shader = get_shader(arena, diag, file, bytes, size);
+   return shader && gir_validate_declarations(shader, GALLITE_ERROR_INVALID) ? shader : NULL;
 }
