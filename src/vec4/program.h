@@ -313,5 +313,12 @@ void v4_link(struct v4_program *program);
 /* Removes branches around and to nothing, for a target that really branches. */
 void v4_thread_branches(struct v4_program *program);
 
+/* Whether that sends branches past a block other than the last, so that nothing can be put there.
+ * The one before a loop stays, as the last place for what must happen only once. */
+static inline bool v4_is_bypassed(const struct v4_program *program, uint32_t block)
+{
+   return !program->blocks[block].ops.count && program->blocks[block + 1].loop != block + 1;
+}
+
 /* Orders each block of more than `least` operations so that few lanes are live at once. */
 void v4_order(struct v4_program *program, uint32_t least);

@@ -87,6 +87,6 @@ void v4_thread_branches(struct v4_program *program)
 
       if (branch && branch->base == next && !branch->num_srcs)
          blocks[index].ops.count--;
-      landing[index] = blocks[index].ops.count ? index : next;
+      landing[index] = v4_is_bypassed(program, index) ? next : index;
    }
 }

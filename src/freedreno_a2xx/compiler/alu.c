@@ -177,7 +177,7 @@ static void spell_vector(struct a2xx_scheduler *s, struct a2xx_alu *alu,
 
 static inline void consume_sources(struct a2xx_scheduler *s, struct v4_op *op)
 {
-   op->moment = s->now;
+   a2xx_note_placed(s, op);
    if (op->kind == V4_LOAD)
       return;
    v4_for_each_src (src, op)

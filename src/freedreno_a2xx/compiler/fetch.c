@@ -48,7 +48,7 @@ static struct a2xx_row_fetch *add_lookup(struct a2xx_scheduler *s, const struct 
 static void set_destination(struct a2xx_scheduler *s, struct v4_op *op, struct a2xx_fetch *fetch)
 {
    a2xx_allocate(s, &op, 1);
-   op->moment = s->now;
+   a2xx_note_placed(s, op);
    fetch->dest = op->dest->home.reg;
    gir_for_each_bit (component, op->mask)
       fetch->select[v4_lane(op->dest->home.lanes, component)] = v4_lane(op->fetched, component);

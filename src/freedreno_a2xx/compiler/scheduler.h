@@ -167,6 +167,14 @@ static inline void a2xx_consume(struct a2xx_scheduler *s, const struct v4_operan
       s->regs[value->home.reg].last_read[lane] = s->now;
 }
 
+/* A phi has writers in several blocks, and a copy must wait for the one that was placed last. */
+static inline void a2xx_note_placed(const struct a2xx_scheduler *s, struct v4_op *op)
+{
+   op->moment = s->now;
+   if (op->dest && (op->dest->is_phi || op->dest->fixed))
+      v4_note_writer(op);
+}
+
 /* The components that a value takes lanes for when it is first written. */
 static inline unsigned a2xx_allocated_components(const struct v4_value *value)
 {

@@ -118,7 +118,8 @@ void pp_commit(struct pp_scheduler *s, const struct pp_chain *chain, const struc
    bundle->use = plan->use;
    if (plan->use.stack_slot) {
       struct pp_stack_slot *slot = &s->stack.items[plan->use.stack_slot - 1];
-      slot->storable = GIR_MAX(slot->storable, plan->bundle);
+      /* Late stores push a branch back, and it then loads again. */
+      slot->storable = GIR_MAX(slot->storable, plan->bundle + (op->kind == V4_BRANCH));
    }
    if (op->kind == V4_LOAD)
       bundle->indexed_load = op;

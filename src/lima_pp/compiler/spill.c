@@ -35,6 +35,8 @@ static void save(struct pp_scheduler *s, struct v4_value *value)
    struct pp_residence *at = pp_at(s, value);
    unsigned components = at->resident & at->written;
    uint32_t block = at->in_memory ? s->block : value->block;
+   while (block < s->block && v4_is_bypassed(s->program, block))
+      block++;
    struct pp_span *span = &s->spans[block];
    uint32_t end = block == s->block ? UINT32_MAX : span->end;
 
