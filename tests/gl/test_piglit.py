@@ -18,7 +18,7 @@ RACY = "glx@glx-multithread-texture"  # Mesa's virpipe lets its threads' message
 
 class Piglit(unittest.TestCase):
     def expect(self, lists, *arguments, options=(), under=()):
-        wrapper = shlex.join([GALLITE, "gl", "-t", TARGET, *options, "--"])
+        wrapper = shlex.join([str(GALLITE), "gl", "-t", TARGET, *options, "--"])
         command = [*under, SOURCE / "scripts/piglit.py", f"--wrapper={wrapper}", "--timeout=900",
                    "--renderer=gallite on a model", *SAMPLE, *arguments,
                    *(f"--expect={SOURCE}/tests/gl/{name}-expected.txt" for name in lists)]
