@@ -3,6 +3,7 @@
 #include "ir/algebra.h"
 #include "ir/builder_scope.h"
 #include "ir/instr_inline.h"
+#include "ir/instr_set_inline.h"
 
 #include <assert.h>
 
@@ -38,8 +39,8 @@ GIR_ALWAYS_INLINE unsigned gir_divergence(const struct gir_impl *impl,
    return flags & GIR_DIVERGENT;
 }
 
-static GIR_ALWAYS_INLINE struct gir_src build(struct gir_builder *b, struct gir_instr instr,
-                                              const struct gir_src *srcs, const uint32_t *words)
+struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const struct gir_src *srcs,
+                         const uint32_t *words)
 {
    if (b->unreachable)
       return gir_undef(instr.num_components, instr.bit_size);
@@ -58,10 +59,44 @@ static GIR_ALWAYS_INLINE struct gir_src build(struct gir_builder *b, struct gir_
    return gir_make_src(def, instr.num_components, instr.bit_size);
 }
 
-struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const struct gir_src *srcs,
-                         const uint32_t *words)
+/* For what has no sources, and so a key of a few words. */
+static GIR_ALWAYS_INLINE struct gir_src build_leaf(struct gir_builder *b, struct gir_instr_set *set,
+                                                   struct gir_instr instr, const uint32_t *words)
 {
-   return build(b, instr, srcs, words);
+   gir_def next = b->impl->instrs.count, def = b->unreachable ? GIR_UNDEF : next;
+   if (def && b->optimize)
+      def = gir_instr_set_offer(set, b->shader->arena, b->impl, next,
+                                (struct gir_instr_key){ gir_key_header(&instr), .words = words,
+                                                        .num_words = instr.num_words },
+                                0);
+   if (def == next) {
+      instr.loc = b->loc;
+      instr.flags = gir_divergence(b->impl, &instr, NULL);
+      gir_append_inline(b->shader->arena, b->impl, instr, NULL, words);
+   }
+   return gir_make_src(def, instr.num_components, instr.bit_size);
+}
+
+__attribute__((flatten)) struct gir_src gir_build_scalar(struct gir_builder *b, uint32_t bits)
+{
+   return build_leaf(b, &b->constants,
+                     (struct gir_instr){ GIR_INSTR_CONST, 0, 1, 32, .num_words = 1 }, &bits);
+}
+
+__attribute__((flatten)) struct gir_src gir_load_input(struct gir_builder *b, uint32_t slot)
+{
+   return build_leaf(
+      b, &b->visible,
+      (struct gir_instr){ GIR_INSTR_INTRINSIC, GIR_INTRINSIC_load_input, 4, 32, .num_words = 1 },
+      &slot);
+}
+
+__attribute__((flatten)) struct gir_src gir_load_uniform(struct gir_builder *b, uint32_t slot)
+{
+   return build_leaf(
+      b, &b->visible,
+      (struct gir_instr){ GIR_INSTR_INTRINSIC, GIR_INTRINSIC_load_uniform, 4, 32, .num_words = 2 },
+      (const uint32_t[]){ slot, GIR_CONVERT_NONE });
 }
 
 struct gir_src gir_build_const(struct gir_builder *b, const uint64_t *lanes,
@@ -71,6 +106,9 @@ struct gir_src gir_build_const(struct gir_builder *b, const uint64_t *lanes,
    bool splat = num_components <= GIR_MAX_SWIZZLE;
    for (unsigned i = 1; i < num_components; i++)
       splat &= lanes[i] == lanes[0];
+
+   if (splat && bit_size == 32)
+      return gir_splat(gir_build_scalar(b, lanes[0]), num_components);
 
    struct gir_instr instr = { GIR_INSTR_CONST, 0, splat ? 1 : num_components, bit_size };
    uint32_t words[2 * GIR_MAX_COMPONENTS];
@@ -220,6 +258,33 @@ static struct gir_src fold(struct gir_builder *b, enum gir_op op, unsigned bit_s
                           bit_size);
 }
 
+/* Appends it, unless there is an equal one. */
+static GIR_ALWAYS_INLINE struct gir_src emit_alu(struct gir_builder *b, enum gir_op op,
+                                                 unsigned bit_size, struct gir_src *srcs,
+                                                 unsigned num_srcs)
+{
+   struct gir_impl *impl = b->impl;
+   struct gir_instr instr = {
+      GIR_INSTR_ALU, op,           gir_op_has(op, GIR_REDUCES) ? 1 : srcs[0].num_components,
+      bit_size,      b->alu_flags, .num_srcs = num_srcs,
+      .loc = b->loc
+   };
+   gir_def next = impl->instrs.count, def = b->unreachable ? GIR_UNDEF : next;
+   for (unsigned i = 0; i < num_srcs; i++)
+      instr.flags |= gir_instr(impl, srcs[i].def)->flags & GIR_DIVERGENT;
+
+   if (def && b->optimize) {
+      if (num_srcs > 1)
+         gir_order_operands(impl, op, srcs);
+      def = gir_instr_set_offer(
+         &b->visible, b->shader->arena, impl, next,
+         (struct gir_instr_key){ gir_key_header(&instr), srcs, .num_srcs = num_srcs }, instr.flags);
+   }
+   if (def == next)
+      gir_append_inline(b->shader->arena, impl, instr, srcs, NULL);
+   return gir_make_src(def, instr.num_components, bit_size);
+}
+
 /* Returns a result that needs no `op`, or GIR_NO_SRC with the sources in canonical form. */
 static GIR_ALWAYS_INLINE struct gir_src optimize_alu(struct gir_builder *b, enum gir_op op,
                                                      unsigned bit_size, struct gir_src *srcs,
@@ -258,43 +323,53 @@ static GIR_ALWAYS_INLINE struct gir_src build_alu(struct gir_builder *b, enum gi
    for (unsigned i = 1; i < num_srcs; i++)
       width = GIR_MAX(width, srcs[i].num_components);
 
-   struct gir_src wide[GIR_MAX_ALU_SRCS] = { 0 };
+   struct gir_src wide[GIR_MAX_ALU_SRCS];
    for (unsigned i = 0; i < num_srcs; i++)
       wide[i] = srcs[i].num_components == width ? srcs[i] : repeat_lane(b, srcs[i], width);
 
    if (info->result_type == GIR_BOOL)
       bit_size = 1;
    else if (!(info->properties & GIR_CONVERTS))
-      bit_size = wide[info->src_types[0] == GIR_BOOL].bit_size;
+      bit_size = wide[num_srcs > 1 && info->src_types[0] == GIR_BOOL].bit_size;
 
    if (b->optimize && !b->unreachable) {
       struct gir_src simpler = optimize_alu(b, op, bit_size, wide, num_srcs);
       if (simpler.num_components)
          return simpler;
    }
-
-   struct gir_instr instr = {
-      .type = GIR_INSTR_ALU,
-      .op = op,
-      .num_components = info->properties & GIR_REDUCES ? 1 : width,
-      .bit_size = bit_size,
-      .flags = b->alu_flags,
-      .num_srcs = num_srcs,
-   };
-   return build(b, instr, wide, NULL);
+   return emit_alu(b, op, bit_size, wide, num_srcs);
 }
 
-/* This is the compiler's hottest path, and a constant source count unrolls all of it. */
-struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit_size,
-                             const struct gir_src *srcs)
+/* A constant source count unrolls all of it. */
+__attribute__((noinline)) static struct gir_src
+build_any_alu(struct gir_builder *b, enum gir_op op, unsigned bit_size, const struct gir_src *srcs)
 {
-   assert(op != GIR_OP_vec);
    switch (gir_op_infos[op].num_srcs) {
    case 1: return build_alu(b, op, bit_size, srcs, 1);
    case 2: return build_alu(b, op, bit_size, srcs, 2);
    default:
-      return build_alu(b, op, bit_size, srcs, GIR_MIN(gir_op_infos[op].num_srcs, GIR_MAX_ALU_SRCS));
+      return build_alu(b, op, bit_size, srcs,
+                       GIR_MAX(3, GIR_MIN(gir_op_infos[op].num_srcs, GIR_MAX_ALU_SRCS)));
    }
+}
+
+__attribute__((noinline, flatten)) static struct gir_src
+emit_pair(struct gir_builder *b, enum gir_op op, struct gir_src x, struct gir_src y)
+{
+   return emit_alu(b, op, x.bit_size, (struct gir_src[]){ x, y }, 2);
+}
+
+/* This is the compiler's hottest path, and most of what comes by is a sum or a product that nothing
+ * can be done about. */
+struct gir_src gir_build_alu(struct gir_builder *b, enum gir_op op, unsigned bit_size,
+                             const struct gir_src *srcs)
+{
+   assert(op != GIR_OP_vec);
+   if (gir_is_beyond_algebra(b->impl, op, srcs) &&
+       srcs[0].num_components == srcs[1].num_components &&
+       (srcs[0].num_components == 1 || !gir_is_splat(srcs[0]) || !gir_is_splat(srcs[1])))
+      return emit_pair(b, op, srcs[0], srcs[1]);
+   return build_any_alu(b, op, bit_size, srcs);
 }
 
 /* The intrinsic that does the same without an offset, or `op` itself. */

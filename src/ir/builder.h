@@ -42,6 +42,11 @@ struct gir_src gir_build(struct gir_builder *b, struct gir_instr instr, const st
 struct gir_src gir_build_const(struct gir_builder *b, const uint64_t *lanes,
                                unsigned num_components, unsigned bit_size);
 
+/* The commonest of those, and of the intrinsics, at a fraction of the cost. */
+struct gir_src gir_build_scalar(struct gir_builder *b, uint32_t bits);
+struct gir_src gir_load_input(struct gir_builder *b, uint32_t slot);
+struct gir_src gir_load_uniform(struct gir_builder *b, uint32_t slot);
+
 /* One value in every lane, with the shape of `like`. */
 struct gir_src gir_float_like(struct gir_builder *b, double value, struct gir_src like);
 struct gir_src gir_int_like(struct gir_builder *b, int64_t value, struct gir_src like);

@@ -5,9 +5,9 @@
 struct gir_impl *gir_impl_create(struct gir_arena *arena, uint32_t expected_instrs)
 {
    struct gir_impl *impl = GIR_NEW(arena, struct gir_impl, 1);
-   GIR_RESERVE(arena, impl->instrs, expected_instrs + 1);
-   GIR_RESERVE(arena, impl->srcs, 2 * expected_instrs + 1);
-   GIR_RESERVE(arena, impl->words, expected_instrs + 1);
+   GIR_START(arena, impl->instrs, expected_instrs + 1);
+   GIR_START(arena, impl->srcs, 2 * expected_instrs + 1);
+   GIR_START(arena, impl->words, expected_instrs + 1);
    impl->instrs.items[impl->instrs.count++] = (struct gir_instr){
       .type = GIR_INSTR_UNDEF,
       .num_components = GIR_MAX_COMPONENTS,

@@ -102,6 +102,7 @@ enum gir_content {
    GIR_CONTAINS_BOOLEANS = GIR_CONTAINS_LOOP << 2, /* a def of 1 bit */
    GIR_CONTAINS_PINNED_OUTPUTS = GIR_CONTAINS_LOOP << 3, /* see GIR_PINS_OUTPUTS */
    GIR_CONTAINS_MODERN = GIR_CONTAINS_LOOP << 4, /* an opcode that no GPU with only floats has */
+   GIR_CONTAINS_REGISTERS = GIR_CONTAINS_LOOP << 5,
 };
 
 struct gir_impl {

@@ -24,6 +24,8 @@ static GIR_ALWAYS_INLINE uint32_t gir_content_inline(const struct gir_instr *ins
       bool pins = gir_intrinsic_infos[instr->op].properties & GIR_PINS_OUTPUTS;
       content |= GIR_CONTAINS_MODERN | (pins ? GIR_CONTAINS_PINNED_OUTPUTS : 0);
    }
+   if (gir_is_intrinsic(instr, GIR_INTRINSIC_decl_reg))
+      content |= GIR_CONTAINS_REGISTERS;
    if (gir_is_cf(instr, GIR_CF_ENDLOOP))
       content |= GIR_CONTAINS_LOOP;
    return content;

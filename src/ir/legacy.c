@@ -31,22 +31,28 @@ static gir_def extend_through_loops(const struct gir_legacy *legacy, gir_def def
    return read;
 }
 
-static void count_uses(struct gir_legacy *legacy, gir_def def)
+/* Only registers care how long a value lasts. */
+static GIR_ALWAYS_INLINE void count_uses(const struct gir_legacy *legacy, gir_def def,
+                                         const struct gir_instr *instr, bool has_regs)
 {
-   const struct gir_instr *instr = gir_instr(legacy->impl, def);
-   gir_def read = def;
+   struct gir_legacy_def *defs = legacy->defs;
+   gir_def read = instr->type == GIR_INSTR_PHI ? NEVER : def;
    if (is_modifier(legacy, instr)) {
-      legacy->defs[def].is_modifier = true;
-      legacy->defs[def].folds = !legacy->defs[def].needed_itself;
-      read = GIR_MAX(read, legacy->defs[def].last_read);
+      defs[def].is_modifier = true;
+      defs[def].folds = !defs[def].needed_itself;
+      read = GIR_MAX(read, defs[def].last_read);
    }
 
-   for (unsigned i = 0; i < instr->num_srcs; i++) {
-      gir_def used = gir_srcs(legacy->impl, instr)[i].def;
-      struct gir_legacy_def *info = &legacy->defs[used];
-      info->num_uses += info->num_uses < 2;
-      info->needed_itself |= !gir_legacy_takes_modifiers(legacy, instr, i);
-      info->last_read = GIR_MAX(info->last_read, instr->type == GIR_INSTR_PHI ? NEVER : read);
+   const struct gir_src *srcs = gir_srcs(legacy->impl, instr);
+   bool reads_floats = instr->type == GIR_INSTR_ALU && !gir_op_infos[instr->op].uses_integers &&
+                       instr->op >= GIR_OP_fneg;
+   for (unsigned i = 0, count = instr->num_srcs; i < count; i++) {
+      struct gir_legacy_def *info = &defs[srcs[i].def];
+      info->num_uses++;
+      if (!reads_floats)
+         info->needed_itself |= !gir_legacy_takes_modifiers(legacy, instr, i);
+      if (has_regs)
+         info->last_read = GIR_MAX(info->last_read, read);
    }
 }
 
@@ -104,6 +110,46 @@ static void fold_store(struct gir_legacy *legacy, gir_def store)
    decl->last_read = GIR_MAX(decl->last_read, store);
 }
 
+/* Until a value's saturation is decided, the `fsat` of each leads to the next. Gives the first. */
+static GIR_ALWAYS_INLINE gir_def sweep_back(struct gir_legacy *legacy, bool has_regs)
+{
+   const struct gir_legacy own = *legacy;
+   const struct gir_instr *instr = own.impl->instrs.items + own.impl->instrs.count;
+   gir_def next_fsat = 0;
+   for (gir_def def = own.impl->instrs.count; instr--, --def;) {
+      if (!instr->num_srcs || !own.live[def] || instr->type == GIR_INSTR_PHI)
+         continue;
+      count_uses(&own, def, instr, has_regs);
+      if (gir_is_alu(instr, GIR_OP_fsat)) {
+         own.defs[def].fsat = next_fsat;
+         next_fsat = def;
+      } else if (has_regs && gir_legacy_is_reg_load(instr)) {
+         fold_load(legacy, def);
+      } else if (has_regs && is_reg_store(instr)) {
+         own.defs[gir_srcs(own.impl, instr)[0].def].store = def;
+      }
+   }
+   return next_fsat;
+}
+
+static void fold_stores(struct gir_legacy *legacy)
+{
+   gir_for_each_def (def, legacy->impl) {
+      const struct gir_instr *instr = gir_instr(legacy->impl, def);
+      if (instr->type != GIR_INSTR_INTRINSIC || !legacy->live[def])
+         continue;
+      if (instr->op == GIR_INTRINSIC_decl_reg) {
+         legacy->defs[def] = (struct gir_legacy_def){ 0 };
+      } else if (is_reg_store(instr)) {
+         fold_store(legacy, def);
+      } else if (gir_legacy_is_reg_load(instr)) {
+         struct gir_legacy_def *decl = &legacy->defs[gir_srcs(legacy->impl, instr)[0].def];
+         gir_def reach = legacy->defs[def].folds ? legacy->defs[def].last_read : def;
+         decl->last_read = GIR_MAX(decl->last_read, reach);
+      }
+   }
+}
+
 struct gir_legacy gir_legacy_trivialize(struct gir_arena *arena, const struct gir_impl *impl,
                                         struct gir_legacy_options options)
 {
@@ -115,37 +161,19 @@ struct gir_legacy gir_legacy_trivialize(struct gir_arena *arena, const struct gi
    if (gir_impl_has(impl, GIR_INSTR_PHI)) {
       gir_for_each_def (def, impl) {
          if (legacy.live[def] && gir_instr(impl, def)->type == GIR_INSTR_PHI)
-            count_uses(&legacy, def);
+            count_uses(&legacy, def, gir_instr(impl, def), true);
       }
    }
 
-   gir_for_each_def_reverse (def, impl) {
-      const struct gir_instr *instr = gir_instr(impl, def);
-      if (!legacy.live[def] || instr->type == GIR_INSTR_PHI)
-         continue;
-      count_uses(&legacy, def);
-      if (gir_legacy_is_reg_load(instr))
-         fold_load(&legacy, def);
-      else if (is_reg_store(instr))
-         legacy.defs[gir_srcs(impl, instr)[0].def].store = def;
+   bool has_regs = impl->contains & GIR_CONTAINS_REGISTERS;
+   for (gir_def fsat = has_regs ? sweep_back(&legacy, true) : sweep_back(&legacy, false), next;
+        fsat; fsat = next) {
+      next = legacy.defs[fsat].fsat;
+      legacy.defs[fsat].fsat = 0;
+      fold_fsat(&legacy, fsat);
    }
-
-   gir_for_each_def (def, impl) {
-      const struct gir_instr *instr = gir_instr(impl, def);
-      if (!legacy.live[def])
-         continue;
-      if (gir_is_alu(instr, GIR_OP_fsat)) {
-         fold_fsat(&legacy, def);
-      } else if (gir_is_intrinsic(instr, GIR_INTRINSIC_decl_reg)) {
-         legacy.defs[def] = (struct gir_legacy_def){ 0 };
-      } else if (is_reg_store(instr)) {
-         fold_store(&legacy, def);
-      } else if (gir_legacy_is_reg_load(instr)) {
-         struct gir_legacy_def *decl = &legacy.defs[gir_srcs(impl, instr)[0].def];
-         gir_def reach = legacy.defs[def].folds ? legacy.defs[def].last_read : def;
-         decl->last_read = GIR_MAX(decl->last_read, reach);
-      }
-   }
+   if (has_regs)
+      fold_stores(&legacy);
    return legacy;
 }
 

@@ -20,7 +20,7 @@ struct gir_legacy_def {
    gir_def last_read; /* where its value is last needed, through folded modifiers and loops */
    gir_def fsat;      /* the one that folds into it */
    gir_def store; /* the one that folds into it. For a decl: the nearest that a sweep has seen. */
-   uint8_t num_uses; /* up to 2 */
+   uint32_t num_uses;
    bool folds, needed_itself, is_modifier;
 };
 

@@ -8,7 +8,8 @@
 
 static inline unsigned gir_swizzle_bits(unsigned num_components)
 {
-   return num_components < GIR_MAX_SWIZZLE ? gir_mask(4 * num_components) : 0xffff;
+   static const uint16_t masks[] = { 0, 0xf, 0xff, 0xfff, 0xffff };
+   return masks[GIR_MIN(num_components, GIR_MAX_SWIZZLE)];
 }
 
 /* The first lanes of a def, in order. */
@@ -44,17 +45,27 @@ static inline struct gir_src gir_channel(struct gir_src src, unsigned lane)
    return (struct gir_src){ src.def, gir_src_component(src, lane), 1, src.bit_size };
 }
 
+/* gir_swizzle() for a source of up to four lanes. */
+static inline struct gir_src gir_swizzle_short(struct gir_src src, unsigned swizzle,
+                                               unsigned num_components)
+{
+   unsigned own = src.swizzle, shifts = (swizzle & 0x3333) << 2,
+            composed = own >> (shifts & 12) & 15;
+   if (num_components > 1)
+      composed =
+         (composed | (own << 4 >> (shifts >> 4 & 12) & 0xf0) |
+          (own << 8 >> (shifts >> 8 & 12) & 0xf00) | (own << 12 >> (shifts >> 12) & 0xf000)) &
+         gir_swizzle_bits(num_components);
+   return (struct gir_src){ src.def, composed, num_components, src.bit_size };
+}
+
 /* Lane i of the result is the lane of `src` that nibble i names. */
 static inline struct gir_src gir_swizzle(struct gir_src src, unsigned swizzle,
                                          unsigned num_components)
 {
-   unsigned composed = swizzle;
-   if (src.swizzle != (GIR_IDENTITY & gir_swizzle_bits(src.num_components))) {
-      composed = 0;
-      for (unsigned i = 0; i < GIR_MAX_SWIZZLE; i++)
-         composed |= (src.swizzle >> 4 * (swizzle >> 4 * i & 3) & 15) << 4 * i;
-   }
-   return (struct gir_src){ src.def, composed & gir_swizzle_bits(num_components), num_components,
+   if (src.swizzle != (GIR_IDENTITY & gir_swizzle_bits(src.num_components)))
+      return gir_swizzle_short(src, swizzle, num_components);
+   return (struct gir_src){ src.def, swizzle & gir_swizzle_bits(num_components), num_components,
                             src.bit_size };
 }
 

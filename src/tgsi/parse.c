@@ -21,13 +21,31 @@ static bool parse_opcode(struct tgsi_parser *p, struct tgsi_word word,
    return true;
 }
 
-static bool parse_instruction(struct tgsi_parser *p, struct tgsi_word opcode)
+/* Most opcodes are three letters and a space, and one of the first few. Takes nothing if this is
+ * not. */
+static inline int accept_common_opcode(struct tgsi_scanner *s)
+{
+   enum { COMMON = 16 };
+   uint32_t head = tgsi_load4(s->at) ^ (uint32_t)' ' << 24;
+#pragma GCC unroll 16
+   for (int opcode = 0; opcode < COMMON; opcode++) {
+      if (head == tgsi_load4(tgsi_opcode_names.names[opcode]) && !(head >> 24)) {
+         s->at += 3;
+         return opcode;
+      }
+   }
+   return -1;
+}
+
+/* `common` is the opcode, if that has been taken already; or -1. */
+static GIR_ALWAYS_INLINE bool parse_instruction(struct tgsi_parser *p, struct tgsi_word opcode,
+                                                int common)
 {
    struct tgsi_scanner *s = &p->scanner;
    struct tgsi_instruction *instr = GIR_PUSH(p->rules.arena, p->rules.program->instructions);
    *instr = (struct tgsi_instruction){ tgsi_position_of(s, opcode.chars),
-                                       p->rules.program->operands.count };
-   if (!parse_opcode(p, opcode, instr) || !tgsi_parse_operands(p, instr))
+                                       p->rules.program->operands.count, common };
+   if ((common < 0 && !parse_opcode(p, opcode, instr)) || !tgsi_parse_operands(p, instr))
       return false;
    if (tgsi_opcode_infos[instr->opcode].form != TGSI_FORM_CONTROL)
       return true;
@@ -59,6 +77,15 @@ static bool parse_item(struct tgsi_parser *p)
    if (numbered && !skip_instruction_number(s))
       return false;
 
+   const char *start = s->at;
+   if (!numbered && memcmp(start, "DCL ", 4) == 0) {
+      s->at += 3;
+      return tgsi_parse_declaration(p, start);
+   }
+   int common = numbered ? accept_common_opcode(s) : -1;
+   if (common >= 0)
+      return parse_instruction(p, (struct tgsi_word){ start }, common);
+
    struct tgsi_word word = tgsi_scan_word(s);
    if (!numbered) {
       if (TGSI_WORD_IS(&word, "DCL"))
@@ -70,7 +97,7 @@ static bool parse_item(struct tgsi_parser *p)
       if (s->at == s->end && !word.length)
          return tgsi_fail_expected(s, "END");
    }
-   return parse_instruction(p, word);
+   return parse_instruction(p, word, -1);
 }
 
 struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, const char *file,
@@ -79,9 +106,9 @@ struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, 
    enum { TYPICAL_LINE = 32, TYPICAL_OPERAND = 12, TYPICAL_DECLARATIONS = 32 };
    struct tgsi_program *program = GIR_NEW(arena, struct tgsi_program, 1);
    program->file = file;
-   GIR_RESERVE(arena, program->declarations, TYPICAL_DECLARATIONS);
-   GIR_RESERVE(arena, program->instructions, length / TYPICAL_LINE + 1);
-   GIR_RESERVE(arena, program->operands, length / TYPICAL_OPERAND + 1);
+   GIR_START(arena, program->declarations, TYPICAL_DECLARATIONS);
+   GIR_START(arena, program->instructions, length / TYPICAL_LINE + 1);
+   GIR_START(arena, program->operands, length / TYPICAL_OPERAND + 1);
 
    struct tgsi_parser p = { tgsi_scanner_create(arena, diag, file, text, length),
                             { arena, diag, program } };

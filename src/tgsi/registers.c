@@ -145,6 +145,9 @@ static void store(struct tgsi_translator *t, const struct tgsi_operand *dst, str
 static GIR_ALWAYS_INLINE struct gir_src
 select_channels(struct gir_src whole, const struct tgsi_operand *source, unsigned channels)
 {
+   if (!(channels & (channels + 1)))
+      return gir_swizzle_short(whole, source->channels, gir_bit_width(channels | 1));
+
    unsigned swizzle = 0, shift = 0;
    for (unsigned wanted = source->channels; channels; channels >>= 1, wanted >>= 4) {
       if (channels & 1) {
@@ -188,7 +191,7 @@ static struct gir_src read_immediate(struct tgsi_translator *t, const struct tgs
 
    gir_def *scalar = &t->immediates[4 * source->index + first];
    if (*scalar == GIR_UNDEF)
-      *scalar = gir_build_const(&t->b, lanes, 1, 32).def;
+      *scalar = gir_build_scalar(&t->b, bits[first]).def;
    return (struct gir_src){ *scalar, 0, count, 32 };
 }
 
@@ -204,9 +207,7 @@ static struct gir_src load_uniform(struct tgsi_translator *t, const struct tgsi_
 
    gir_def *load = &t->uniforms[source->index];
    if (*load <= t->block_start)
-      *load = gir_build_intrinsic(&t->b, GIR_INTRINSIC_load_uniform, 4, 32, NULL,
-                                  &(struct gir_indices){ .base = source->index })
-                 .def;
+      *load = gir_load_uniform(&t->b, source->index).def;
    return gir_make_src(*load, 4, 32);
 }
 

@@ -142,7 +142,7 @@ static GIR_ALWAYS_INLINE bool read_decimal(struct tgsi_scanner *s, uint64_t limi
    return true;
 }
 
-bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
+bool tgsi_read_any_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
 {
    uint64_t wide;
    bool ok = read_decimal(s, limit, &wide);

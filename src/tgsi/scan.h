@@ -140,7 +140,17 @@ bool tgsi_read_name(struct tgsi_scanner *s, const struct tgsi_vocabulary *vocabu
                     uint8_t *number);
 
 /* Decimal. */
-bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value);
+bool tgsi_read_any_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value);
+
+/* The same; most numbers have one digit. */
+static inline bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
+{
+   *value = (unsigned char)*s->at - '0';
+   if (*value > GIR_MIN(limit, 9) || tgsi_is_digit(s->at[1]))
+      return tgsi_read_any_uint(s, limit, value);
+   s->at++;
+   return true;
+}
 
 static inline unsigned tgsi_number_words(enum tgsi_number_type type)
 {

@@ -185,9 +185,8 @@ static void translate_instruction(struct tgsi_translator *t, const struct tgsi_i
    const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
    t->b.loc = gir_add_place(t->b.shader, tgsi_place(t->program, instr->position));
 
-   /* Any opcode with a destination suits a fragment shader. */
-   if (info->num_dsts ? t->program->stage != TGSI_STAGE_FRAG && !suits_stage(t, instr->opcode)
-                      : !suits_stage(t, instr->opcode))
+   if ((info->form > TGSI_FORM_TEXTURE || gir_op_has(info->ir_op, GIR_DERIVATIVE)) &&
+       !suits_stage(t, instr->opcode))
       return;
 
    if (info->num_dsts)

@@ -114,11 +114,11 @@ static struct gir_src read_vertex(struct tgsi_translator *t, const struct tgsi_o
 static struct gir_src load_slot(struct tgsi_translator *t, const struct tgsi_operand *source)
 {
    bool is_input = source->file == TGSI_FILE_IN;
-   struct gir_indices indices = { .base = source->index };
    struct gir_src vertex = read_vertex(t, source);
    if (is_input && !vertex.num_components && !tgsi_is_indirect(source))
-      return gir_build_intrinsic(&t->b, GIR_INTRINSIC_load_input, 4, 32, NULL, &indices);
+      return gir_load_input(&t->b, source->index);
 
+   struct gir_indices indices = { 0 };
    struct gir_src offset = locate(t, source, &indices);
    if (!vertex.num_components)
       return gir_build_intrinsic(

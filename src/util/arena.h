@@ -66,6 +66,10 @@ char *gir_strndup(struct gir_arena *arena, const char *string, size_t length);
 void *gir_array_grow(struct gir_arena *arena, const void *items, uint32_t count, uint32_t *capacity,
                      size_t extra, size_t item_size);
 
+/* GIR_RESERVE() for an array that is sure to be empty. */
+#define GIR_START(arena, array, room) \
+   ((void)((array).items = gir_alloc(arena, (array).capacity = (room), sizeof(*(array).items))))
+
 #define GIR_RESERVE(arena, array, extra)                                                          \
    ((size_t)(extra) > (array).capacity - (array).count                                            \
        ? (void)((array).items = gir_array_grow(arena, (array).items, (array).count,               \

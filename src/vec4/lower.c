@@ -151,18 +151,6 @@ struct gir_src v4_lower_alu(struct gir_builder *b, enum gir_op op, const struct 
    }
 }
 
-struct gir_src v4_load_driver_slot(struct gir_builder *b, unsigned slot)
-{
-   return gir_build_intrinsic(b, GIR_INTRINSIC_load_uniform, 4, 32, NULL,
-                              &(struct gir_indices){ .base = V4_DRIVER_UNIFORMS + slot });
-}
-
-struct gir_src v4_load_input(struct gir_builder *b, uint32_t slot)
-{
-   return gir_build_intrinsic(b, GIR_INTRINSIC_load_input, 4, 32, NULL,
-                              &(struct gir_indices){ .base = slot });
-}
-
 /* ---- The pass ---- */
 
 #define LACKED_BY_ALL                                                                           \

@@ -58,12 +58,11 @@ struct v4_operand {
    struct v4_value *value;
    v4_swizzle swizzle; /* by lane of the operation */
    uint8_t reads;      /* the components that this comes to */
-   bool neg : 1, abs : 1;
+   bool neg, abs;
 
    /* For a target that keeps to the order: what no later operand reads, and how far into the order
     * the value is read next. */
-   uint8_t dies;
-   uint32_t next_read;
+   uint32_t dies : 4, next_read : 28;
 };
 
 enum v4_op_kind {
@@ -233,14 +232,18 @@ static inline bool v4_needs_quad(const struct v4_op *op)
                              : op->kind == V4_ALU && gir_op_has(op->op, GIR_DERIVATIVE);
 }
 
-/* Sets what each source reads, and counts that in its value. */
+/* Sets what a source reads, and counts that in its value. */
+static inline void v4_count_read(struct v4_operand *src, unsigned lanes)
+{
+   struct v4_value *value = src->value;
+   value->live |= src->reads = v4_picked(src->swizzle, lanes);
+   value->num_reads++;
+}
+
 static inline void v4_count_reads(struct v4_op *op)
 {
-   v4_for_each_src (src, op) {
-      src->reads = v4_picked(src->swizzle, v4_src_lanes(op, src));
-      src->value->live |= src->reads;
-      src->value->num_reads++;
-   }
+   for (unsigned i = 0, count = op->num_srcs; i < count; i++)
+      v4_count_read(&op->srcs[i], op->src_lanes[i] ? op->src_lanes[i] : op->mask);
 }
 
 /* Gives the operation the `lanes`, each of which does what the lane that `from` picks did. It

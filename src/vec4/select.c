@@ -124,7 +124,8 @@ static void deliver(struct v4_selector *s, struct v4_value *result, struct gir_l
    v4_append(s, move);
 }
 
-static inline void select_alu(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+__attribute__((noinline)) static void select_any_alu(struct v4_selector *s, gir_def def,
+                                                     const struct gir_instr *instr)
 {
    const struct gir_src *srcs = gir_srcs(s->impl, instr);
    struct gir_legacy_alu_dest dest = gir_legacy_chase_alu_dest(&s->legacy, def);
@@ -153,6 +154,35 @@ static inline void select_alu(struct v4_selector *s, gir_def def, const struct g
    v4_append(s, op);
    if (!direct)
       deliver(s, op->dest, dest);
+}
+
+/* Most operations are arithmetic on two sources, with a result of their own. This does for those
+ * what select_any_alu() does, with everything in registers. */
+static inline void select_alu(struct v4_selector *s, gir_def def, const struct gir_instr *instr)
+{
+   struct gir_legacy_alu_dest dest = gir_legacy_chase_alu_dest(&s->legacy, def);
+   if (instr->num_srcs != 2 || instr->op == GIR_OP_fmax || !dest.dest.is_ssa ||
+       gir_op_has(instr->op, GIR_REDUCES)) {
+      select_any_alu(s, def, instr);
+      return;
+   }
+
+   unsigned mask = dest.dest.write_mask;
+   struct v4_op *op = v4_new_op(s->program, V4_ALU, instr->op);
+   op->num_srcs = 2;
+   op->mask = mask;
+   op->fetched = V4_XYZW;
+   op->exact = instr->flags & GIR_EXACT;
+   op->outmod = dest.fsat ? V4_SATURATE : V4_PLAIN;
+#pragma GCC unroll 2
+   for (unsigned i = 0; i < 2; i++) {
+      op->srcs[i] = v4_chased_operand(s, gir_legacy_chase_alu_src(&s->legacy, def, i), mask);
+      v4_count_read(&op->srcs[i], mask);
+   }
+
+   struct v4_value *result = op->dest = define(s, dest.dest.ssa, v4_new_temp(s, mask));
+   result->writers[0] = result->writers[1] = result->writers[2] = result->writers[3] = op;
+   v4_add_to_block(s, op);
 }
 
 /* ---- Conditions and lookups ---- */
@@ -451,8 +481,8 @@ bool v4_select(struct v4_program *program, bool gather_varyings)
    for (uint32_t index = 0; index < program->num_blocks; index++) {
       const struct gir_block *block = &s.legacy.blocks.items[index];
       s.block = index;
-      GIR_RESERVE(shader->arena, program->blocks[index].ops,
-                  block->end - block->start + 2 * target->num_outputs);
+      GIR_START(shader->arena, program->blocks[index].ops,
+                block->end - block->start + 4 * target->num_outputs);
       for (gir_def def = block->start + 1; def < block->end; def++) {
          if (s.legacy.live[def] && !select_instr(&s, def))
             return false;

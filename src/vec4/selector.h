@@ -24,16 +24,21 @@ struct v4_selector {
    GIR_ARRAY(const struct gir_instr *) stores; /* of outputs */
 };
 
-/* Appends an operation that is whole to the current block. */
-static inline struct v4_op *v4_append(struct v4_selector *s, struct v4_op *op)
+static inline void v4_add_to_block(struct v4_selector *s, struct v4_op *op)
 {
    op->loc = s->loc;
    op->position = ++s->program->num_ops;
+   *GIR_PUSH(s->program->arena, s->program->blocks[s->block].ops) = op;
+}
+
+/* Appends an operation that is whole to the current block, and notes what it reads and writes. */
+static inline struct v4_op *v4_append(struct v4_selector *s, struct v4_op *op)
+{
    s->program->discards |= op->kind == V4_DISCARD;
    v4_count_reads(op);
    if (op->dest)
       v4_note_writer(op);
-   *GIR_PUSH(s->program->arena, s->program->blocks[s->block].ops) = op;
+   v4_add_to_block(s, op);
    return op;
 }
 

@@ -51,6 +51,8 @@ bool v4_check_input(const struct gir_shader *shader)
                             uniforms, V4_DRIVER_UNIFORMS);
 
    const struct gir_impl *impl = shader->entry->impl;
+   if (!(impl->contains & GIR_CONTAINS_REGISTERS))
+      return true;
    gir_for_each_def (def, impl) {
       if (gir_is_intrinsic(gir_instr(impl, def), GIR_INTRINSIC_decl_reg)) {
          return gir_fail(shader->diag, gir_place_of(shader, gir_instr(impl, def)->loc),

@@ -82,8 +82,10 @@ struct v4_lowering {
    bool negates_fddy;
 };
 
-struct gir_src v4_load_driver_slot(struct gir_builder *b, unsigned slot);
-struct gir_src v4_load_input(struct gir_builder *b, uint32_t slot);
+static inline struct gir_src v4_load_driver_slot(struct gir_builder *b, unsigned slot)
+{
+   return gir_load_uniform(b, V4_DRIVER_UNIFORMS + slot);
+}
 
 /* As two operations, which a target may fuse. */
 static inline struct gir_src v4_multiply_add(struct gir_builder *b, struct gir_src x,

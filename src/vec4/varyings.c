@@ -68,7 +68,7 @@ static void satisfy(struct layout *layout, const struct demand *demand)
 
 static void collect_demands(struct layout *layout, const struct v4_program *program)
 {
-   GIR_RESERVE(program->arena, layout->demands, program->lookups.count + program->inputs.count);
+   GIR_START(program->arena, layout->demands, program->lookups.count + program->inputs.count);
    struct demand *demands = layout->demands.items;
    for (uint32_t i = 0; i < program->lookups.count; i++) {
       const struct v4_op *lookup = program->lookups.items[i];

@@ -31,7 +31,7 @@ static void store_binning_outputs(struct gir_builder *b, struct gir_src position
 
    struct gir_src earlier = gir_channel(v4_load_driver_slot(b, A2XX_DRIVER_VERTEX_COUNT), 0);
    struct gir_src index =
-      GIR_ALU(b, fadd, gir_channel(v4_load_input(b, A2XX_GENERATED_INPUT), 0), earlier);
+      GIR_ALU(b, fadd, gir_channel(gir_load_input(b, A2XX_GENERATED_INPUT), 0), earlier);
    struct gir_src mirror = GIR_ALU(b, fmul, behind, gir_imm_float(b, 2 * A2XX_BIN_MIDDLE));
    store_slot(b, A2XX_INDEX_OUTPUT, gir_vec(b, (struct gir_src[]){ index, sign, mirror }, 3));
 }

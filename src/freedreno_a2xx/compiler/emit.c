@@ -233,7 +233,7 @@ void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binar
                         GIR_NEW(s->arena, struct outstanding, s->num_regs),
                         .must_wait = true,
                         .loop_tops = GIR_NEW_UNSET(s->arena, uint32_t, s->rows.count) };
-   GIR_RESERVE(s->arena, e.b.slots, s->rows.count);
+   GIR_START(s->arena, e.b.slots, s->rows.count + s->program->num_ops);
    struct a2xx_src literal, *zero = NULL;
    if (!exports_first(s->program->target)) {
       literal = a2xx_literal(s, 0);

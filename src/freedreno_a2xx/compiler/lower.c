@@ -59,13 +59,13 @@ static struct gir_src clip_position(struct gir_builder *b)
                                 GIR_MODE_INPUT, .location = gir_count_slots(shader, GIR_MODE_INPUT),
                                 .semantic = GIR_SEMANTIC_POSITION });
    }
-   return v4_load_input(b, shader->variables.items[index].location);
+   return gir_load_input(b, shader->variables.items[index].location);
 }
 
 static struct gir_src frag_coord(struct gir_builder *b, unsigned live, bool y_follows_rows)
 {
    struct gir_src window = v4_load_driver_slot(b, A2XX_DRIVER_WINDOW);
-   struct gir_src pixel = GIR_ALU(b, fabs, gir_trim(v4_load_input(b, A2XX_GENERATED_INPUT), 2));
+   struct gir_src pixel = GIR_ALU(b, fabs, gir_trim(gir_load_input(b, A2XX_GENERATED_INPUT), 2));
    struct gir_src signs = gir_build_const(
       b, (const uint64_t[]){ gir_float_bits(1), gir_float_bits(y_follows_rows ? 1 : -1) }, 2, 32);
    struct gir_src place = v4_multiply_add(b, pixel, signs, gir_trim(window, 2));
@@ -84,7 +84,7 @@ static struct gir_src frag_coord(struct gir_builder *b, unsigned live, bool y_fo
 /* The column's sign bit says, and only a reciprocal tells -0 from 0. */
 static struct gir_src front_face(struct gir_builder *b)
 {
-   struct gir_src sign = GIR_ALU(b, frcp, gir_channel(v4_load_input(b, A2XX_GENERATED_INPUT), 0));
+   struct gir_src sign = GIR_ALU(b, frcp, gir_channel(gir_load_input(b, A2XX_GENERATED_INPUT), 0));
    return GIR_ALU(b, sge, sign, gir_imm_float(b, 0));
 }
 
@@ -92,7 +92,7 @@ static struct gir_src front_face(struct gir_builder *b)
 static struct gir_src point_coord(struct gir_builder *b)
 {
    return GIR_ALU(b, fabs,
-                  gir_swizzle(v4_load_input(b, A2XX_GENERATED_INPUT), GIR_SWIZZLE(2, 3, 0, 0), 2));
+                  gir_swizzle(gir_load_input(b, A2XX_GENERATED_INPUT), GIR_SWIZZLE(2, 3, 0, 0), 2));
 }
 
 static bool is_system_value(const struct gir_impl *impl, const struct gir_instr *instr)

@@ -330,8 +330,8 @@ void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs,
    v4_turn_knobs(program->attempt, knobs, A2XX_KNOBS, s.settings);
    v4_order(program, s.settings[A2XX_WINDOW]);
    s.fetches_end = &s.fetches;
-   GIR_RESERVE(s.arena, s.rows, program->num_ops);
-   GIR_RESERVE(s.arena, s.constants.slots, program->num_ops);
+   GIR_START(s.arena, s.rows, program->num_ops + 1);
+   GIR_START(s.arena, s.constants.slots, program->num_ops);
 
    /* The bins' constants are read by fixed numbers. */
    if (binning)

@@ -216,7 +216,7 @@ void pp_emit(struct pp_scheduler *s, struct pp_binary *binary)
                         gir_alloc(s->arena, most, sizeof(e.literals[0])),
                         GIR_NEW(s->arena, uint8_t, most),
                         { s->arena } };
-   GIR_RESERVE(s->arena, e.uniforms.slots, most);
+   GIR_START(s->arena, e.uniforms.slots, most);
    v4_table_add_loaded(&e.uniforms, program);
    uint32_t *block_starts = GIR_NEW_UNSET(s->arena, uint32_t, program->num_blocks);
    for (uint32_t block = 0; block < program->num_blocks; block++) {

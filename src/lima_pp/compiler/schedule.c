@@ -207,7 +207,7 @@ bool pp_schedule(struct v4_program *program, unsigned pinnable_regs, struct pp_b
                              .first_pinnable = PP_REG_COUNT - pinnable_regs };
    v4_turn_knobs(program->attempt, knobs, PP_KNOBS, s.settings);
    pp_find_lifetimes(&s);
-   GIR_RESERVE(arena, s.bundles, program->num_ops);
+   GIR_START(arena, s.bundles, program->num_ops + 2);
 
    while (s.block < program->num_blocks) {
       const struct v4_block *block = &program->blocks[s.block];
