@@ -85,6 +85,10 @@ static void add_warning(struct argp_state *state, struct cli_options *options, c
    if (!is_error && !api_apply_warning(text, &(unsigned){ 0 }))
       cli_refuse_name(state, "there is no warning", text + api_negation_length(text),
                       api_warning_name);
+
+   /* Advice that nobody asked for must not fail a build. */
+   if (is_error && options->usual_warnings)
+      options->usual_warnings->value = "no-fp16";
    add_option(options, is_error ? GALLITE_OPTION_WARNINGS_AS_ERRORS : GALLITE_OPTION_WARNING, text);
 }
 
@@ -210,8 +214,11 @@ struct cli_options cli_parse(struct argp command, void *input, unsigned groups, 
    inputs.options.usual_cache = groups & CLI_COMPILES ? usual_cache() : NULL;
    if (inputs.options.usual_cache)
       add_option(&inputs.options, GALLITE_OPTION_CACHE, inputs.options.usual_cache);
-   if (groups & CLI_WARNS)
+   if (groups & CLI_WARNS) {
+      inputs.options.usual_warnings =
+         &inputs.options.compile_options[inputs.options.num_compile_options];
       add_option(&inputs.options, GALLITE_OPTION_WARNING, "fp16");
+   }
    inputs.options.jobs = GIR_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 
    struct argp common = { chosen, parse, .help_filter = list_choices };

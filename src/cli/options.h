@@ -27,6 +27,7 @@ struct cli_options {
    char *usual_cache; /* or NULL */
    struct gallite_option *compile_options;
    size_t num_compile_options;
+   struct gallite_option *usual_warnings; /* among those; or NULL */
 };
 
 /* Exits on wrong usage and after --help. The subcommand's parser, if it has one, gets `input`. */

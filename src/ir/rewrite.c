@@ -145,7 +145,9 @@ void gir_rewrite_copy(struct gir_rewriter *rw, gir_def def)
    switch (instr->type) {
    case GIR_INSTR_ALU: copy_alu(rw, def, instr); break;
    case GIR_INSTR_CONST:
-      rw->map[def] = gir_build(rw->b, *instr, NULL, gir_words(rw->old, instr));
+      rw->map[def] = instr->num_components == 1 && instr->bit_size == 32
+                        ? gir_build_scalar(rw->b, *gir_words(rw->old, instr))
+                        : gir_build(rw->b, *instr, NULL, gir_words(rw->old, instr));
       break;
    case GIR_INSTR_UNDEF:
       rw->map[def] = gir_rewrite_src(rw, gir_undef(instr->num_components, instr->bit_size));
@@ -199,7 +201,10 @@ static GIR_ALWAYS_INLINE bool copy_as_it_is(struct gir_rewriter *rw, gir_def def
 
    struct gir_instr alu = *instr;
    alu.num_words = 0;
-   return alu.num_srcs == 2 ? append_copy(rw, def, alu) : append_copy(rw, def, alu);
+   if (alu.num_srcs != 2)
+      return append_copy(rw, def, alu);
+   alu.num_srcs = 2; /* which unrolls it */
+   return append_copy(rw, def, alu);
 }
 
 /* A change spreads no further than the first instruction that comes out with its old shape.

@@ -73,7 +73,7 @@ class Warnings(CommandTest):
             with self.subTest(body):
                 self.assertEqual(self.warnings(shader(body)), [], self.errors)
         for name in ("sprite", "video", "text", "fractal", "lighting"):
-            self.binary("-Werror", EXAMPLES / f"{name}.frag")
+            self.binary("-Wfp16", "-Werror", EXAMPLES / f"{name}.frag")
 
     def test_each_has_its_line_and_its_switch(self):
         for kind, advice, body in WARNED:
@@ -90,8 +90,8 @@ class Warnings(CommandTest):
                                (["-Wno-fp16", "-Wfp16-range"], {"range"})):
             self.assertEqual({found[2] for found in self.warnings(source, *options)}, kinds)
         self.assertEqual(self.warnings(source, "-Wfp16", target="a2xx"), [])
-        self.assertEqual(self.binary("a.frag"), self.binary("-Wno-fp16", "-Werror", "a.frag"))
-        self.binary("-Werror", "a.frag", status=1)
+        self.assertEqual(self.binary("a.frag"), self.binary("-Werror", "a.frag"))
+        self.binary("-Wfp16", "-Werror", "a.frag", status=1)
 
         self.gallite("stats", "-t", "mali400", "a.frag")
         self.assertEqual(self.errors, "")

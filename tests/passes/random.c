@@ -134,7 +134,7 @@ static void run_trial(void *data)
 
    CHECK(gir_lower_tex(shader, &(struct gir_lower_tex_options){ .texture_offset = true }));
    CHECK(gir_opt_flatten(shader, max_costs[random_below(&state, GIR_COUNT_OF(max_costs))]));
-   CHECK(gir_opt_preamble(shader, 1 + random_below(&state, 8)));
+   CHECK(gir_opt_preamble(shader, 1 + random_below(&state, 8), GIR_MAX_SLOTS));
    CHECK(gir_phis_to_regs(shader));
    assert_false(has(trial, GIR_INSTR_PHI));
 }

@@ -6,6 +6,7 @@
  * can run must pass, but for the faults of glslang below, and there must be enough of them. */
 #include "harness.h"
 #include "ir/passes/passes.h"
+#include "ir/validate.h"
 
 #include <glob.h>
 #include <stdio.h>
