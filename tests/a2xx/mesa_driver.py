@@ -1,6 +1,6 @@
 """Mesa's own freedreno driver on the model must pass each test, or fail by a defect of its own.
 
-It needs the arm64 sysroot, so it runs only with GALLITE_FULL=1. A fault fails its test.
+It needs the arm64 sysroot, so only `scripts/test --full` runs it. A fault fails its test.
 """
 
 import os
@@ -9,7 +9,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-SKIPPED = 77
 HERE = Path(__file__).resolve().parent
 SCRIPTS = HERE.parents[1] / "scripts"
 
@@ -23,8 +22,6 @@ def as_expected(chip, *arguments):
 
 
 def main():
-    if os.environ.get("GALLITE_FULL") != "1":
-        return SKIPPED
     subprocess.run([SCRIPTS / "arm64-model", "--prepare"], check=True)
     shaders = [f"--expect={HERE / 'mesa-expected.txt'}",
                Path(os.environ["GALLITE_SHARED"], "data/piglit.tsv")]

@@ -13,5 +13,5 @@ endforeach
 
 if libdrm.found() and get_option('shared') != ''
   test('mesa-freedreno', python, args: files('mesa_driver.py'),
-    env: test_env, suite: 'a2xx', timeout: 7200, is_parallel: false)
+    env: test_env, suite: 'rebuilds', timeout: 7200, is_parallel: false)
 endif

@@ -1,7 +1,7 @@
 """Mesa's own lima driver on the model must get the verdicts that it gets on a Mali-450.
 
-It needs the arm64 sysroot, so it runs only with GALLITE_FULL=1. An argument chooses another number
-of tests. A test that makes the model fault never counts as agreeing.
+It needs the arm64 sysroot, so only `scripts/test --full` runs it. An argument chooses
+another number of tests. A test that makes the model fault never counts as agreeing.
 """
 
 import csv
@@ -12,7 +12,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-SKIPPED = 77
 ROOT = Path(__file__).resolve().parents[2]
 DIFFERENCES = Path(__file__).with_name("mali450-differences.txt")
 
@@ -61,8 +60,6 @@ def run(rows, expected, folder):
 
 
 def main():
-    if os.environ.get("GALLITE_FULL") != "1":
-        return SKIPPED
     with Path(os.environ["GALLITE_SHARED"], "data/piglit.tsv").open() as file:
         rows = choose(list(csv.DictReader(file, delimiter="\t")), int((*sys.argv, 400)[1]))
     silicon = {row["test"]: row["mali450"] for row in rows}

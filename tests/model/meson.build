@@ -8,5 +8,5 @@ test('preload',
 
 if get_option('shared') != ''
   test('mesa-lima', python, args: files('mesa_driver.py'),
-    env: test_env, suite: 'model', timeout: 7200, is_parallel: false)
+    env: test_env, suite: 'rebuilds', timeout: 7200, is_parallel: false)
 endif
