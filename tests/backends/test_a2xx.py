@@ -66,7 +66,8 @@ class A2xx(BackendTest):
         _, statistics = self.compiled(
             "varying vec4 v;",
             "vec4 x = v; for (int i = 0; i < 32; i++)"
-            " x = sin(x) * cos(x.yzwx) * 0.25 + sqrt(abs(x)) * exp2(-abs(v + x)); gl_FragColor = x;")
+            " x = sin(x) * cos(x.yzwx) * 0.25 + sqrt(abs(x)) * exp2(-abs(v + x));"
+            " gl_FragColor = x;")
         self.assertEqual(statistics["loops"], 1)
 
     def test_the_preamble_multiplies_no_infinity_by_zero(self):
