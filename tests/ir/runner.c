@@ -25,7 +25,7 @@
 #include "ir/text/text.h"
 #include "ir/validate.h"
 
-#include <fts.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -239,16 +239,28 @@ static void test_file(void **state)
    assert_true(passed);
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
-{
-   return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
 struct search {
    struct gir_arena arena;
    char **paths;
    GIR_ARRAY(struct CMUnitTest) tests;
 };
+
+/* Not by fts: on a 32-bit host under qemu-user, it cannot read a 64-bit kernel's folders. */
+static void add_files(struct search *search, const char *file_or_folder)
+{
+   struct gir_text pattern = { .arena = &search->arena };
+   bool is_file = strstr(file_or_folder, ".gir");
+   gir_text_printf(&pattern, "%s%s", file_or_folder, is_file ? "" : "/{,*/}*.gir");
+
+   glob_t found = { 0 };
+   glob(gir_text_string(&pattern), GLOB_BRACE, NULL, &found);
+   for (size_t i = 0; i < found.gl_pathc; i++) {
+      char *path = gir_strndup(&search->arena, found.gl_pathv[i], strlen(found.gl_pathv[i]));
+      *GIR_PUSH(&search->arena, search->tests) =
+         (struct CMUnitTest){ path, test_file, .initial_state = path };
+   }
+   globfree(&found);
+}
 
 static void find_files(void *data)
 {
@@ -257,18 +269,10 @@ static void find_files(void *data)
    const char *source = getenv("GALLITE_SOURCE_DIR");
    gir_text_printf(&folder, "%s/tests/ir", source ? source : ".");
 
-   char *everything[] = { folder.chars.items, NULL };
-   FTS *walk = fts_open(*search->paths ? search->paths : everything, FTS_LOGICAL, by_name);
-   for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
-      const char *extension = strrchr(entry->fts_name, '.');
-      if (extension && strcmp(extension, ".gir") == 0) {
-         char *path = gir_strndup(&search->arena, entry->fts_path, entry->fts_pathlen);
-         *GIR_PUSH(&search->arena, search->tests) =
-            (struct CMUnitTest){ path, test_file, .initial_state = path };
-      }
-   }
-   if (walk)
-      fts_close(walk);
+   if (!*search->paths)
+      add_files(search, gir_text_string(&folder));
+   for (char **path = search->paths; *path; path++)
+      add_files(search, *path);
 }
 
 int main(int argc __attribute__((unused)), char **argv)
