@@ -28,3 +28,7 @@ const struct v4_swizzle_facts v4_swizzle_facts[256] = {
 
 const struct v4_mask_facts v4_mask_facts[16] = { MASKS(0, 0), MASKS(1, 0), MASKS(0, 1), MASKS(1, 1) };
 /* clang-format on */
+
+#define ONES(mask) ((mask)*UINT64_C(0x0000200040008001) & UINT64_C(0x0001000100010001))
+#define FOUR_ONES(mask) ONES(mask), ONES((mask) + 1), ONES((mask) + 2), ONES((mask) + 3)
+const v4_counts v4_ones_by_mask[16] = { FOUR_ONES(0), FOUR_ONES(4), FOUR_ONES(8), FOUR_ONES(12) };

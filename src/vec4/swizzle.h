@@ -92,9 +92,11 @@ static inline v4_swizzle v4_invert(v4_swizzle swizzle, unsigned lanes)
 /* A count of 16 bits for each lane. */
 typedef uint64_t v4_counts;
 
+extern const v4_counts v4_ones_by_mask[16];
+
 static inline v4_counts v4_one_for_each(unsigned lanes)
 {
-   return lanes * UINT64_C(0x0000200040008001) & UINT64_C(0x0001000100010001);
+   return v4_ones_by_mask[lanes];
 }
 
 static inline unsigned v4_counted_lanes(v4_counts counts)

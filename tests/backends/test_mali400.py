@@ -51,6 +51,13 @@ class Mali400(BackendTest):
         added = self.assembly(self.shader("varying vec4 v;", "gl_FragColor = v + 1e-6;"))
         self.assertNotIn("6.104e-05", added)
 
+    def test_only_a_test_of_uniforms_branches_around_a_little_work(self):
+        for tested, branches in (("u", True), ("v.x", False)):
+            code = self.assembly(self.shader(
+                "uniform float u; varying vec4 v;",
+                f"gl_FragColor = v; if ({tested} > 0.5) gl_FragColor = sqrt(abs(sin(v)));"))
+            self.assertEqual("branch" in code, branches, code)
+
     def test_varyings_that_only_fit_as_declared(self):
         names = [f"v{i}" for i in range(12)]
         terms = [f"{a} * vec4({a}.xy, {b}.zw)" for a, b in zip(names, names[1:] + names[:1])]

@@ -330,6 +330,7 @@ void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs,
    v4_turn_knobs(program->attempt, knobs, A2XX_KNOBS, s.settings);
    v4_order(program, s.settings[A2XX_WINDOW]);
    s.fetches_end = &s.fetches;
+   s.ready = GIR_NEW_UNSET(s.arena, struct a2xx_candidate, A2XX_MAX_WINDOW + 1);
    GIR_START(s.arena, s.rows, program->num_ops + 1);
    GIR_START(s.arena, s.constants.slots, program->num_ops);
 

@@ -102,7 +102,7 @@ struct a2xx_scheduler {
    struct a2xx_row_fetch *fetches, **fetches_end; /* that the next row will start with */
    a2xx_moment now, block_start;
 
-   struct a2xx_candidate ready[A2XX_MAX_WINDOW + 1];
+   struct a2xx_candidate *ready;
    unsigned num_ready;
 
    /* The block's latest rows that have a free scalar half, the newest last. */

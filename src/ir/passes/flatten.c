@@ -36,7 +36,7 @@ struct flattener {
    struct gir_rewriter *rw;
    struct plan *plans; /* by block: for the marker that begins it */
    uint8_t *outcomes;  /* by def, while measuring: enum outcome */
-   uint32_t max_cost;
+   uint32_t max_cost, max_uniform_cost;
    bool has_work;
 
    struct gir_src path;          /* since the start of the innermost flattened loop */
@@ -138,7 +138,9 @@ static struct cost measure_if(struct flattener *f, gir_def marker)
    add_cost(&cost, first);
    add_cost(&cost, second);
 
-   plan->flatten = first_stays && second_stays && cost.keeping_jumps <= f->max_cost;
+   bool diverges = gir_instr(f->rw->old, condition.def)->flags & GIR_DIVERGENT;
+   plan->flatten = first_stays && second_stays &&
+                   cost.keeping_jumps <= (diverges ? f->max_cost : f->max_uniform_cost);
    plan->breaks = cost.breaks;
    plan->discards = cost.discards;
    plan->needs_path = cost.discards || cost.breaks || cost.as_selects == TOO_COSTLY;
@@ -346,12 +348,14 @@ static bool flatten_instr(struct gir_rewriter *rw, gir_def def)
    }
 }
 
-bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost)
+bool gir_opt_flatten_by_divergence(struct gir_shader *shader, unsigned max_cost,
+                                   unsigned max_uniform_cost)
 {
    if (!gir_impl_has(shader->entry->impl, GIR_INSTR_CF))
       return true;
 
-   struct flattener f = { .max_cost = GIR_MIN(max_cost, TOO_COSTLY - 1) };
+   struct flattener f = { .max_cost = GIR_MIN(max_cost, TOO_COSTLY - 1),
+                          .max_uniform_cost = GIR_MIN(max_uniform_cost, TOO_COSTLY - 1) };
    f.rw = gir_rewrite_begin(shader, shader->entry->impl, flatten_instr, &f);
    if (f.rw->blocks.count == 1)
       return true;
@@ -364,4 +368,9 @@ bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost)
 
    gir_rewrite_all(f.rw);
    return gir_rewrite_end(f.rw);
+}
+
+bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost)
+{
+   return gir_opt_flatten_by_divergence(shader, max_cost, max_cost);
 }

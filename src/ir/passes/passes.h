@@ -53,6 +53,11 @@ bool gir_opt_simplify(struct gir_shader *shader);
 /* Replaces ifs and early exits by selects, where they guard at most `max_cost` operations. */
 bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost);
 
+/* The same, with a limit of its own for an `if` that all invocations take alike: its branch can
+ * really skip the work. */
+bool gir_opt_flatten_by_divergence(struct gir_shader *shader, unsigned max_cost,
+                                   unsigned max_uniform_cost);
+
 /* Turns (A * B) * v into A * (B * v). That regroups products, so it is not for fp16. */
 bool gir_opt_matrix_chains(struct gir_shader *shader);
 

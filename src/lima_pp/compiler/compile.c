@@ -6,6 +6,7 @@
 enum {
    MAX_PREAMBLE_SLOTS = 256,
    MAX_FLATTENED_COST = 32,
+   MAX_FLATTENED_UNIFORM_COST = 6, /* what the two instructions of a branch could hold */
    MAX_RETRIES = 4,
    NEAR_MISS_SLOTS = 4,
 };
@@ -16,8 +17,8 @@ static bool prepare_ir(struct gir_shader *shader, const struct pp_options *optio
                                                          .gradients = true,
                                                          .texture_offset = true };
    return gir_optimize(shader) && v4_check_input(shader) && gir_lower_tex(shader, &sampler) &&
-          gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
-          pp_lower(shader, options->y_follows_rows) &&
+          gir_opt_flatten_by_divergence(shader, MAX_FLATTENED_COST, MAX_FLATTENED_UNIFORM_COST) &&
+          gir_lower_ints_to_floats(shader) && pp_lower(shader, options->y_follows_rows) &&
           (!options->preamble ||
            gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS, V4_DRIVER_UNIFORMS)) &&
           gir_phis_to_regs(shader);
