@@ -324,7 +324,7 @@ static const struct selftest_family families[] = {
    { "long-programs", NULL, "May a pixel program have more than 128 slots?", 6,
      .num_statements = 180 },
    { "long-vertex-programs", "a2xx", "May a vertex program have more than 384 slots?", 3,
-     SELFTEST_IN_VERTICES, 320 },
+     SELFTEST_IN_VERTICES, 380 },
    { "uniform-loops", NULL, "Does a loop work where all pixels agree?", 8, SELFTEST_UNIFORM_LOOPS },
    { "divergent-loops", NULL, "Does a loop work where pixels leave it at different times?", 16,
      SELFTEST_DIVERGENT_LOOPS | SELFTEST_BRANCHES | SELFTEST_LOOKUPS },
