@@ -58,9 +58,8 @@ bool fd_compile(struct pipe_device *device, struct pipe_program *program,
    if (!fd_lower_depth_output(shader, compiled))
       return false;
 
-   /* A depth output computes with the driver's slots, which the host's preamble cannot read. */
    const struct a2xx_options choices = {
-      .preamble = options->preamble && !compiled->writes_depth,
+      .preamble = options->preamble,
       .y_follows_rows = true,
       .fragment_shader = fragment ? fragment->shader : NULL,
       .fragment_binary = fragment ? fd_code_of(fragment) : NULL,
