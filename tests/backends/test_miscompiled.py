@@ -1,4 +1,4 @@
-"""Shaders that were once miscompiled. Each is a random one, cut down, and named for the cause."""
+"""Shaders that were once miscompiled. Each is a random one, named for the cause."""
 
 import unittest
 

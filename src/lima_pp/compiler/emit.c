@@ -52,7 +52,8 @@ static struct pp_instr *add_instr(struct emitter *e, const struct pp_instr *inst
 }
 
 /* For the instruction added last. */
-static void fill_pools(struct emitter *e, struct pp_instr *instr, const struct pp_bundle *bundle)
+static inline void fill_constants(struct emitter *e, struct pp_instr *instr,
+                                  const struct pp_bundle *bundle)
 {
    const struct pp_pool_use *use = &bundle->use;
    for (unsigned pool = PP_POOL_CONST0; pool <= PP_POOL_CONST1; pool++) {
@@ -67,7 +68,12 @@ static void fill_pools(struct emitter *e, struct pp_instr *instr, const struct p
          instr->units |= PP_UNIT(CONST0) << pool;
       }
    }
+}
 
+static void fill_pools(struct emitter *e, struct pp_instr *instr, const struct pp_bundle *bundle)
+{
+   const struct pp_pool_use *use = &bundle->use;
+   fill_constants(e, instr, bundle);
    if (use->stack_slot)
       instr->uniform = pp_stack_access(use->stack_slot);
    else if (use->indexed)
@@ -120,7 +126,9 @@ static void emit_late_stores(struct emitter *e, const struct pp_span *span,
       instr->branch = before->branch;
       instr->units |= PP_UNIT(BRANCH);
       before->units &= ~PP_UNIT(BRANCH);
-      if (!last->use.indexed)
+      if (last->use.indexed)
+         fill_constants(e, instr, last);
+      else
          fill_pools(e, instr, last);
    }
 }
