@@ -87,6 +87,7 @@ static bool move_aside(struct pp_scheduler *s, const struct pp_chain *chain, str
    old->home = value->home;
    memcpy(old->writers, value->writers, sizeof(old->writers));
    move->srcs[0].dies = move->mask;
+   value->block = s->block; /* a spill goes back no further than the move */
    pp_at(s, value)->resident = 0;
 
    s->being_cleared = pp_lanes_in(old->home.reg, V4_ALL_LANES);
