@@ -47,7 +47,7 @@ class Frame:
 def draw(wrapper: list[str], renderer: str, scene: str, counts: Path) -> Frame:
     counts.write_text("")
     run = subprocess.run(
-        ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 800x600x24", *wrapper,
+        ["xvfb-run", "--auto-servernum", "--server-args=-noreset -screen 0 800x600x24", *wrapper,
          "glmark2-es2", "--validate", f"--benchmark={scene}"],
         env=os.environ | {"GALLITE_MODEL_STATISTICS": str(counts)}, text=True, errors="replace",
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT)

@@ -18,7 +18,7 @@ def validate(wrapper, renderer):
     """Gives each scene's verdict."""
     scenes = [] if os.environ.get("GALLITE_FULL") == "1" else [f"--benchmark={s}" for s in SAMPLE]
     run = subprocess.run(
-        ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 800x600x24", *wrapper,
+        ["xvfb-run", "--auto-servernum", "--server-args=-noreset -screen 0 800x600x24", *wrapper,
          "glmark2-es2", "--validate", *scenes], text=True, stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT)
     print(run.stdout)

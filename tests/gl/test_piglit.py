@@ -31,9 +31,11 @@ class Piglit(unittest.TestCase):
         self.expect([TARGET, f"{TARGET}-no-preamble"], *SHADER_SUITES, options=["--no-preamble"])
 
     def test_quick_gl_in_windows(self):
+        # While Xvfb resets after its last client, it refuses the next.
         self.expect(["quick-gl", f"{TARGET}-quick-gl"], "--platform=mixed_glx_egl", "--offered",
                     f"--tests=^(?!{RACY})", "quick_gl",
-                    under=["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1024x768x24"])
+                    under=["xvfb-run", "--auto-servernum",
+                           "--server-args=-noreset -screen 0 1024x768x24"])
 
 
 if __name__ == "__main__":
