@@ -102,6 +102,9 @@ static bool try_form(struct a2xx_scheduler *s, const struct v4_op *leader, const
    for (unsigned i = 0; i < leader->num_srcs; i++) {
       struct v4_operand *src = &joining->srcs[i];
       *src = operand_for(s, form->terms[i], op, &leader->srcs[i]);
+      /* An index out of range loads what nobody knows, which must not reach other lanes. */
+      if (form->terms[i] == ANY && s->program->loads.count)
+         return false;
       if (form->terms[i] == ANY && leader->op == GIR_OP_fmul && !is_literal_within(&op->srcs[0], 0))
          return false;
       if (form->terms[i] == ANY)
