@@ -6,13 +6,6 @@
 
 #include <math.h>
 
-/* Gives the sources of an `op` that a rule may regroup. */
-static bool match_inexact(const struct gir_builder *b, struct gir_src src, enum gir_op op,
-                          struct gir_src srcs[GIR_MAX_ALU_SRCS])
-{
-   return !(gir_instr(b->impl, src.def)->flags & GIR_EXACT) && gir_match(b->impl, src, op, srcs);
-}
-
 static bool is_negation_of(const struct gir_builder *b, struct gir_src negated, struct gir_src x)
 {
    struct gir_src inner[GIR_MAX_ALU_SRCS];
@@ -38,7 +31,7 @@ static struct gir_src merge_constants(struct gir_builder *b, enum gir_op op, str
                                       struct gir_src constant)
 {
    struct gir_src inner[GIR_MAX_ALU_SRCS];
-   if (!match_inexact(b, x, op, inner) || !gir_is_const(b->impl, inner[1]))
+   if (!gir_match_inexact(b->impl, x, op, inner) || !gir_is_const(b->impl, inner[1]))
       return GIR_NO_SRC;
 
    inner[1] = gir_build_alu(b, op, 0, (const struct gir_src[]){ inner[1], constant });
@@ -66,7 +59,8 @@ static struct gir_src add_constant(struct gir_builder *b, struct gir_src x, stru
       return merge_constants(b, GIR_OP_fadd, x, constant);
    if (gir_match(b->impl, negated[0], GIR_OP_b2f, inner) && gir_is_float(b->impl, constant, 1))
       return gir_convert(b, GIR_OP_b2f, x.bit_size, GIR_ALU(b, inot, inner[0]));
-   if (!match_inexact(b, negated[0], GIR_OP_fadd, inner) || !gir_is_const(b->impl, inner[1]))
+   if (!gir_match_inexact(b->impl, negated[0], GIR_OP_fadd, inner) ||
+       !gir_is_const(b->impl, inner[1]))
       return GIR_NO_SRC;
 
    struct gir_src merged = merge_constants(b, GIR_OP_fadd, negated[0], GIR_ALU(b, fneg, constant));
@@ -98,7 +92,7 @@ static struct gir_src simplify_fmul(struct gir_builder *b, struct gir_src x, str
       return GIR_ALU(b, fmul, p[0], q[0]);
    if (gir_src_equal(x, y) && gir_match(b->impl, x, GIR_OP_fabs, p))
       return GIR_ALU(b, fmul, p[0], p[0]);
-   if (gir_src_equal(x, y) && match_inexact(b, x, GIR_OP_fsqrt, p))
+   if (gir_src_equal(x, y) && gir_match_inexact(b->impl, x, GIR_OP_fsqrt, p))
       return GIR_ALU(b, fabs, p[0]);
    return GIR_NO_SRC;
 }
@@ -172,7 +166,7 @@ static struct gir_src simplify_composition(struct gir_builder *b, enum gir_op op
    };
    struct gir_src inner[GIR_MAX_ALU_SRCS];
    for (unsigned i = 0; i < GIR_COUNT_OF(rules); i++) {
-      if (rules[i].outer == op && match_inexact(b, x, rules[i].inner, inner))
+      if (rules[i].outer == op && gir_match_inexact(b->impl, x, rules[i].inner, inner))
          return gir_build_alu(b, rules[i].both, 0, inner);
    }
    return GIR_NO_SRC;
@@ -253,7 +247,7 @@ static struct gir_src simplify_comparison(struct gir_builder *b, enum gir_op op,
       return GIR_NO_SRC;
 
    /* A sum has the sign of the exact one, unless it is flushed. */
-   if (!(b->alu_flags & GIR_EXACT) && match_inexact(b, x, GIR_OP_fadd, inner) &&
+   if (!(b->alu_flags & GIR_EXACT) && gir_match_inexact(b->impl, x, GIR_OP_fadd, inner) &&
        (gir_is_const(b->impl, inner[1]) ||
         gir_is_alu(gir_instr(b->impl, inner[1].def), GIR_OP_fneg)))
       return compare(b, op, swap, inner[0], GIR_ALU(b, fneg, inner[1]));
@@ -336,8 +330,8 @@ static struct gir_src select_by_order(struct gir_builder *b, struct gir_src cond
                                       struct gir_src x, struct gir_src y)
 {
    struct gir_src test[GIR_MAX_ALU_SRCS];
-   bool less = match_inexact(b, condition, GIR_OP_flt, test);
-   if (!less && !match_inexact(b, condition, GIR_OP_fge, test))
+   bool less = gir_match_inexact(b->impl, condition, GIR_OP_flt, test);
+   if (!less && !gir_match_inexact(b->impl, condition, GIR_OP_fge, test))
       return GIR_NO_SRC;
 
    bool in_order = gir_src_equal(test[0], x) && gir_src_equal(test[1], y);

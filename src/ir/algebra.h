@@ -3,6 +3,13 @@
 
 #include "ir/builder.h"
 
+/* Gives the sources of an `op` that a rule may regroup. */
+static inline bool gir_match_inexact(const struct gir_impl *impl, struct gir_src src,
+                                     enum gir_op op, struct gir_src srcs[GIR_MAX_ALU_SRCS])
+{
+   return !(gir_instr(impl, src.def)->flags & GIR_EXACT) && gir_match(impl, src, op, srcs);
+}
+
 /* Returns a simpler way to compute `op`, or GIR_NO_SRC. The sources are equally wide and not all
  * constant, and a commutative opcode has its constant second. */
 struct gir_src gir_simplify(struct gir_builder *b, enum gir_op op, unsigned bit_size,

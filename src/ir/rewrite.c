@@ -213,10 +213,10 @@ static void note_unchanged(struct gir_rewriter *rw, gir_def def, const struct gi
 {
    const struct gir_impl *impl = rw->b->impl;
    gir_def last = impl->instrs.count - 1;
-   const struct gir_instr *new = gir_instr(impl, last);
-   if (new->type == old->type &&new->op == old->op &&new->flags == old->flags &&
+   const struct gir_instr *copy = gir_instr(impl, last);
+   if (copy->type == old->type && copy->op == old->op && copy->flags == old->flags &&
        gir_src_equal(rw->map[def], gir_make_src(last, old->num_components, old->bit_size)) &&
-       new->num_components == old->num_components && !gir_is_alu(old, GIR_OP_vec) &&
+       copy->num_components == old->num_components && !gir_is_alu(old, GIR_OP_vec) &&
        !gir_is_alu(old, GIR_OP_fneg))
       rw->copies[def] = last;
 }

@@ -1,6 +1,7 @@
 /* A matrix times a vector is a sum of columns, each scaled by one number. If every column is itself
  * such a sum of the same vectors, the scales can be combined first: 8 operations for two 4x4
  * matrices and a vector, in place of 20. It is one rewrite, and looks a bounded way at each sum. */
+#include "ir/algebra.h"
 #include "ir/passes/passes.h"
 #include "ir/rewrite.h"
 
@@ -18,16 +19,10 @@ struct chain {
    struct combination outer, columns[MAX_TERMS];
 };
 
-static bool match_inexact(const struct gir_impl *impl, struct gir_src src, enum gir_op op,
-                          struct gir_src *srcs)
-{
-   return !(gir_instr(impl, src.def)->flags & GIR_EXACT) && gir_match(impl, src, op, srcs);
-}
-
 static bool is_scaled(const struct gir_impl *impl, struct gir_src src, struct term *term)
 {
    struct gir_src factors[GIR_MAX_ALU_SRCS];
-   if (!match_inexact(impl, src, GIR_OP_fmul, factors) ||
+   if (!gir_match_inexact(impl, src, GIR_OP_fmul, factors) ||
        gir_is_splat(factors[0]) == gir_is_splat(factors[1]))
       return false;
    bool scale = gir_is_splat(factors[1]);
@@ -42,7 +37,7 @@ static bool match_combination(const struct gir_impl *impl, struct gir_src sum, b
    struct gir_src parts[GIR_MAX_ALU_SRCS];
    for (found->count = 0; found->count < MAX_TERMS;) {
       struct term *term = &found->terms[found->count++];
-      if (!match_inexact(impl, sum, GIR_OP_fadd, parts))
+      if (!gir_match_inexact(impl, sum, GIR_OP_fadd, parts))
          return found->count > 1 && is_scaled(impl, sum, term);
 
       /* Operands are in the order of their defs, and a column is computed before what scales any.
