@@ -3,9 +3,8 @@
 #include "api/kind.h"
 #include "cli/files.h"
 #include "cli/progress.h"
+#include "cli/walk.h"
 
-#include <errno.h>
-#include <fts.h>
 #include <stdlib.h>
 
 struct entry {
@@ -34,11 +33,6 @@ static void add_entry(struct list *list, const char *path, bool found, int walk_
    list->entries[list->count++] = (struct entry){ cli_need(strdup(path)), found, walk_error };
 }
 
-static int compare_names(const FTSENT **a, const FTSENT **b)
-{
-   return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
 /* A bare ".glsl" file is left out: most are there to be included. */
 static bool is_shader_name(const char *name)
 {
@@ -47,31 +41,16 @@ static bool is_shader_name(const char *name)
           (kind.language != API_GLSL || kind.stage != GIR_STAGE_COUNT);
 }
 
-static void add_path(struct list *list, char *path)
+static void add_found(const char *path, int error, void *list)
 {
-   FTS *walk = strcmp(path, "-") == 0
-                  ? NULL
-                  : fts_open((char *[]){ path, NULL }, FTS_LOGICAL, compare_names);
-   if (!walk) {
-      add_entry(list, path, false, 0);
-      return;
-   }
+   if (error || is_shader_name(basename(path)))
+      add_entry(list, path, true, error);
+}
 
-   for (FTSENT *node; (node = fts_read(walk));) {
-      bool found = node->fts_level > FTS_ROOTLEVEL;
-      switch (node->fts_info) {
-      case FTS_D:
-      case FTS_DP:
-      case FTS_DC: break;
-      case FTS_DNR:
-      case FTS_ERR: add_entry(list, node->fts_path, found, node->fts_errno); break;
-      default:
-         /* Opening a pipe that merely lies in the folder could wait for ever. */
-         if (!found || (node->fts_info != FTS_DEFAULT && is_shader_name(node->fts_name)))
-            add_entry(list, node->fts_path, found, 0);
-      }
-   }
-   fts_close(walk);
+static void add_path(struct list *list, const char *path)
+{
+   if (strcmp(path, "-") == 0 || !cli_walk(path, add_found, list))
+      add_entry(list, path, false, 0);
 }
 
 static bool run_job(struct cli_job *job, struct entry *entry, struct gallite_context *context,

@@ -24,6 +24,7 @@ cli_sources = files(
   'suggest.c',
   'translate.c',
   'virgl.c',
+  'walk.c',
 )
 cli_deps = [
   internal,

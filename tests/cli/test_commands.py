@@ -141,6 +141,15 @@ class Stats(CommandTest):
         self.assertEqual(len(self.text("stats", "-t", "mali400", "d").splitlines()), 1)
         self.gallite("stats", "-t", "mali400", "d/b.tgsi", status=1)
 
+    def test_links_are_followed(self):
+        self.write("d/b/a.tgsi", TGSI)
+        os.symlink("b", self.folder / "d/a")
+        os.symlink("..", self.folder / "d/b/up")
+        os.symlink("absent", self.folder / "d/broken.frag")
+        lines = self.text("stats", "-t", "mali400", "d/", status=1).splitlines()
+        self.assertEqual([line.split()[0] for line in lines], ["d/a/a.tgsi", "d/b/a.tgsi"])
+        self.assertRegex(self.errors, r"^d/broken\.frag: error: cannot open")
+
     def test_it_goes_on_past_a_bad_file(self):
         files = [self.write("z.tgsi", TGSI), self.write("bad.tgsi", "FRAG\n?"), "absent.frag",
                  self.write(os.fsdecode(b'a"\xff.tgsi'), TGSI)]

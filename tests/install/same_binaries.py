@@ -45,5 +45,10 @@ class SameBinaries(unittest.TestCase):
             print(f"{target}: {compiled} binaries of {len(shaders)} sources")
             self.assertGreater(compiled, len(shaders) / 3)
 
+    def test_a_folder(self):
+        arguments = ["stats", "-t", "mali400", SOURCE / "examples"]
+        self.assertEqual(subprocess.check_output([*FOREIGN, *arguments]),
+                         subprocess.check_output([os.environ["GALLITE"], *arguments]))
+
 
 unittest.main(argv=sys.argv[:1])
