@@ -27,15 +27,17 @@ struct drm_file *drm_file_create(const struct drm_kernel *kernel, int fd)
 {
    size_t page = sysconf(_SC_PAGESIZE);
    struct drm_file *file = malloc(sizeof(*file));
+   void *state = calloc(1, kernel->state_size);
    void *header = mmap(NULL, page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-   if (!file || header == MAP_FAILED || ftruncate(fd, DRM_FILE_SIZE)) {
+   if (!file || !state || header == MAP_FAILED || ftruncate(fd, DRM_FILE_SIZE)) {
       if (header != MAP_FAILED)
          munmap(header, page);
+      free(state);
       free(file);
       return NULL;
    }
    const char *defect = getenv(MODEL_ENV_DEFECT);
-   *file = (struct drm_file){ kernel, .defect = defect && *defect ? defect : NULL,
+   *file = (struct drm_file){ kernel, state, .defect = defect && *defect ? defect : NULL,
                               .end_offset = header };
    *file->end_offset = page;
    return file;
@@ -44,6 +46,7 @@ struct drm_file *drm_file_create(const struct drm_kernel *kernel, int fd)
 void drm_file_destroy(struct drm_file *file)
 {
    file->kernel->close(file);
+   free(file->state);
    drm_buffers_finish(file);
    for (uint32_t i = 0; i < file->syncobjs.count; i++)
       free(file->syncobjs.items[i]);

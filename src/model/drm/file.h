@@ -24,10 +24,11 @@ struct drm_kernel {
    const char *compatible; /* in the device tree */
    uint32_t first_address, end_address;
    uint32_t gpu_id;
+   size_t state_size;
 
    /* The argument is a copy that is padded with zeros, as in Linux. */
    int (*ioctl)(struct drm_file *file, unsigned number, void *argument);
-   void (*close)(struct drm_file *file); /* frees `state` */
+   void (*close)(struct drm_file *file); /* frees what `state` holds */
 };
 
 /* Each list ends with a row that has no chip. */
@@ -52,7 +53,7 @@ void *drm_handle_remove(struct drm_handles *handles, uint32_t handle);
 
 struct drm_file {
    const struct drm_kernel *kernel;
-   void *state;        /* the driver's; NULL at first */
+   void *state;        /* the driver's; zeros at first */
    const char *defect; /* see environment.h; may be NULL */
    struct model_memory memory;
 

@@ -171,10 +171,6 @@ static int submit(struct drm_file *file, const struct lima_gem_submit *request)
 
 static int lima_ioctl(struct drm_file *file, unsigned number, void *argument)
 {
-   if (!file->state)
-      file->state = calloc(1, sizeof(struct lima_state));
-   if (!file->state)
-      return ENOMEM;
    switch (number) {
    case _IOC_NR(LIMA_IOCTL_GET_PARAM): return get_param(file, argument);
    case _IOC_NR(LIMA_IOCTL_GEM_CREATE): return create_buffer(file, argument);
@@ -190,16 +186,13 @@ static int lima_ioctl(struct drm_file *file, unsigned number, void *argument)
 static void lima_close(struct drm_file *file)
 {
    struct lima_state *state = file->state;
-   if (!state)
-      return;
    free(state->contexts.items);
-   free(state);
 }
 
 const struct drm_kernel lima_kernels[] = {
-   { "mali400", "lima", 1, "arm,mali-400", 0, 0xfffff000, LIMA_GPU_MALI400, lima_ioctl,
-     lima_close },
-   { "mali450", "lima", 1, "arm,mali-450", 0, 0xfff00000, LIMA_GPU_MALI450, lima_ioctl,
-     lima_close },
+   { "mali400", "lima", 1, "arm,mali-400", 0, 0xfffff000, LIMA_GPU_MALI400,
+     sizeof(struct lima_state), lima_ioctl, lima_close },
+   { "mali450", "lima", 1, "arm,mali-450", 0, 0xfff00000, LIMA_GPU_MALI450,
+     sizeof(struct lima_state), lima_ioctl, lima_close },
    { NULL },
 };

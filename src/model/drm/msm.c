@@ -123,10 +123,6 @@ static int query_queue(const struct drm_file *file, struct msm_queue_query *requ
 
 static int msm_ioctl(struct drm_file *file, unsigned number, void *argument)
 {
-   if (!file->state)
-      file->state = calloc(1, sizeof(struct msm_state));
-   if (!file->state)
-      return ENOMEM;
    switch (number) {
    case _IOC_NR(MSM_IOCTL_GET_PARAM): return get_param(file, argument);
    case _IOC_NR(MSM_IOCTL_GEM_NEW): return create_buffer(file, argument);
@@ -146,15 +142,20 @@ static int msm_ioctl(struct drm_file *file, unsigned number, void *argument)
 static void msm_close(struct drm_file *file)
 {
    struct msm_state *state = file->state;
-   if (!state)
-      return;
    for (uint32_t i = 0; i < state->queues.count; i++)
       free(state->queues.items[i]);
    free(state->queues.items);
-   free(state);
 }
 
-#define AS_KERNEL(id, chip_id, gmem_size)                                       \
-   { "a" #id,          "msm", MINOR_VERSION, "qcom,adreno", A2XX_FIRST_ADDRESS, \
-     A2XX_ADDRESS_END, id,    msm_ioctl,     msm_close },
+#define AS_KERNEL(id, chip_id, gmem_size) \
+   { "a" #id,                             \
+     "msm",                               \
+     MINOR_VERSION,                       \
+     "qcom,adreno",                       \
+     A2XX_FIRST_ADDRESS,                  \
+     A2XX_ADDRESS_END,                    \
+     id,                                  \
+     sizeof(struct msm_state),            \
+     msm_ioctl,                           \
+     msm_close },
 const struct drm_kernel msm_kernels[] = { A2XX_CHIPS(AS_KERNEL){ NULL } };
