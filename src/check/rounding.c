@@ -204,6 +204,16 @@ static bool is_whole_by_size(const struct check_noise *noise, float turns)
    return fabsf(turns) >= ldexpf(1, formats[noise->precision].digits - 1);
 }
 
+/* A whole turn then has a sine of exactly 0. What is left of an offset angle is rounded anew, on
+ * its way back to radians, however few digits it had. */
+static float drop_whole_turns(struct check_noise *noise, float turns)
+{
+   if (!noise->adds_offsets)
+      return turns - rintf(turns);
+   float offset = turns + 0.5f;
+   return shake(noise, offset - floorf(offset), 0.5f) - 0.5f;
+}
+
 /* A threshold too small for fp16 becomes its least number, not 0: see docs/float-rules.md. Runs
  * take turns at which operand that is. */
 static bool is_raised(const struct check_noise *noise, const struct gir_float_step *step,
@@ -222,7 +232,6 @@ static void recompute(struct check_noise *noise, struct gir_float_step *step)
    const struct gir_instr *instr = step->instr;
    enum gir_op op = in_turns(instr->op);
    float scale = op == instr->op ? 1 : (float)(0.5 / M_PI);
-   float offset = op != instr->op && noise->adds_offsets ? 0.5f : 0;
    uint64_t lanes[GIR_MAX_ALU_SRCS][GIR_MAX_COMPONENTS];
    struct gir_operand blurred[GIR_MAX_ALU_SRCS];
    for (unsigned i = 0; i < instr->num_srcs; i++) {
@@ -231,9 +240,8 @@ static void recompute(struct check_noise *noise, struct gir_float_step *step)
          float value = operand(step, i, lane) * scale;
          if (is_raised(noise, step, i, lane))
             value = copysignf(GIR_HALF_MIN_NORMAL, value);
-         value = is_approximate(step, lane) ? shake(noise, value, value + copysignf(offset, value))
-                                            : check_blur(noise, value);
-         lanes[i][lane] = gir_float_bits(value);
+         value = is_approximate(step, lane) ? shake(noise, value, value) : check_blur(noise, value);
+         lanes[i][lane] = gir_float_bits(op == instr->op ? value : drop_whole_turns(noise, value));
          if (isnan(value) || isnan(fit(noise, operand(step, i, lane))) ||
              inner_step_overflows(noise, step, lane) ||
              (op != instr->op && is_whole_by_size(noise, value)))

@@ -108,9 +108,23 @@ TEST(rounding_is_no_fault)
            "c = texture2D(t, floor(v.xy) - 0.49998)");
 }
 
+TEST(a_whole_turn_has_no_sine)
+{
+   const char *is_zero = "c = vec4(equal(sin(v * u * 1e4), vec4(0.0)))";
+   accepts(*state, is_zero, is_zero);
+}
+
+/* The Adreno takes the sine of -pi in fp32, which is 8.7e-8. */
+TEST(a_half_turn_has_a_small_sine)
+{
+   const char *is_small = "c = abs(sin(v + 3e7)); c = step(5e-8, c) * step(c, vec4(1e-6))";
+   accepts(*state, is_small, is_small);
+}
+
 TEST(an_error_below_fp16_is_a_fault)
 {
    rejects(*state, "c = v * 0.3", "c = v * 0.3001", "in fp32");
+   rejects(*state, "c = sin(v)", "c = sin(v + 1e-5)", "in fp32");
 }
 
 TEST(ties_and_rare_values_are_tried)
@@ -198,6 +212,8 @@ int main(void)
 {
    const struct CMUnitTest tests[] = {
       ON_BOTH(rounding_is_no_fault),
+      ON_BOTH(a_whole_turn_has_no_sine),
+      ON(a2xx, a_half_turn_has_a_small_sine),
       ON_BOTH(an_error_below_fp16_is_a_fault),
       ON_BOTH(ties_and_rare_values_are_tried),
       ON_BOTH(every_output_is_compared),
