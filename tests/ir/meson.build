@@ -1,7 +1,7 @@
 test('files', executable('ir-files', 'runner.c', 'match.c', 'run_line.c', dependencies: [internal, cmocka]),
   env: test_env, suite: 'ir', protocol: 'exitcode')
 
-ir_tests = ['alu', 'formats', 'instr_set', 'interpreter', 'legacy', 'slots', 'validate']
+ir_tests = ['alu', 'beyond_algebra', 'formats', 'instr_set', 'interpreter', 'legacy', 'slots', 'validate']
 if get_option('shared') != '' and glslang.found()
   ir_tests += 'corpus'
 endif
