@@ -193,7 +193,7 @@ static void print_code(const struct page *p, const uint32_t *pressure)
 {
    struct an_assembly assembly = an_disassemble(p->listing);
    const struct an_statement *next = assembly.statements.items;
-   const struct an_statement *end = next + assembly.statements.count;
+   const struct an_statement *end = GIR_END(assembly.statements);
 
    PRINT(p, "<section id=code><h2>Machine code <small>with the units that it fills, and the "
             "register lanes in use</small></h2><div class=pane>\n"

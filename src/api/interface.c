@@ -174,7 +174,7 @@ static void print_table(struct gir_text *out, const struct gir_shader *shader, c
 
 static void print_ports(struct gir_text *out, const char *direction, const struct api_ports *ports)
 {
-   for (const struct api_port *port = ports->items; port < ports->items + ports->count; port++)
+   for (const struct api_port *port = ports->items; port < GIR_END(*ports); port++)
       gir_text_printf(out, "%s %s: %s%u\n", direction, port->name, port->prefix, port->number);
 }
 

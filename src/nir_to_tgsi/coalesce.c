@@ -213,7 +213,7 @@ void ntt_coalesce(struct ntt_code *code)
          try_merge(&c, position);
    }
 
-   for (const struct ntt_op *op = code->ops.items; op < code->ops.items + code->ops.count; op++) {
+   for (const struct ntt_op *op = code->ops.items; op < GIR_END(code->ops); op++) {
       for (unsigned i = 0; i < op->num_operands; i++)
          move_in(&c, op, i);
    }

@@ -93,7 +93,7 @@ static enum tgsi_number_type spelling_of(const struct ntt_options *options, cons
 bool ntt_pack_immediates(struct ntt_code *code)
 {
    struct gir_arena *arena = code->shader->arena;
-   const struct ntt_op *end = code->ops.items + code->ops.count;
+   const struct ntt_op *end = GIR_END(code->ops);
    struct placement *placements = GIR_NEW(arena, struct placement, code->literals.count);
    for (const struct ntt_op *op = code->ops.items; op < end; op++) {
       for (unsigned i = 0; i < op->num_operands; i++) {

@@ -63,6 +63,10 @@ char *gir_strndup(struct gir_arena *arena, const char *string, size_t length);
       uint32_t count, capacity; \
    }
 
+/* The address of an item, or of the end. C forbids adding even 0 to an empty array's NULL. */
+#define GIR_FROM(array, index) ((index) ? (array).items + (index) : (array).items)
+#define GIR_END(array) GIR_FROM(array, (array).count)
+
 void *gir_array_grow(struct gir_arena *arena, const void *items, uint32_t count, uint32_t *capacity,
                      size_t extra, size_t item_size);
 

@@ -149,9 +149,8 @@ struct v4_program {
    for (struct v4_block *block = (program)->blocks; \
         block < (program)->blocks + (program)->num_blocks; block++)
 
-#define v4_for_each_op(op, block)                                                               \
-   for (struct v4_op **op##_at = (block)->ops.items, **op##_end = op##_at + (block)->ops.count, \
-                     *op;                                                                       \
+#define v4_for_each_op(op, block)                                                             \
+   for (struct v4_op **op##_at = (block)->ops.items, **op##_end = GIR_END((block)->ops), *op; \
         op##_at < op##_end && (op = *op##_at, 1); op##_at++)
 
 #define v4_for_each_src(src, op)                                                                 \

@@ -99,8 +99,7 @@ static bool observes(const struct gir_impl *impl, gir_def def, const struct writ
       return memory_of(instr);
 
    struct footprint read = footprint_of(impl, instr);
-   for (const struct footprint *write = writes->items; write < writes->items + writes->count;
-        write++) {
+   for (const struct footprint *write = writes->items; write < GIR_END(*writes); write++) {
       if ((ever || write->start < def) && write->memory & read.memory &&
           overlap(write->bindings, read.bindings) && overlap(write->addresses, read.addresses))
          return true;

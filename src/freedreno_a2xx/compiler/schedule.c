@@ -113,8 +113,8 @@ static void start_block(struct block_scheduler *b, struct v4_block *block)
    struct a2xx_scheduler *s = b->s;
    struct v4_op **ops = block->ops.items;
    uint32_t window = GIR_MIN(block->ops.count, s->settings[A2XX_WINDOW]);
-   b->unadmitted = ops + window;
-   b->end = ops + block->ops.count;
+   b->unadmitted = GIR_FROM(block->ops, window);
+   b->end = GIR_END(block->ops);
 
    for (uint32_t i = block->ops.count; i-- > 0;) {
       struct v4_op *op = ops[i];

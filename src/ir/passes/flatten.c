@@ -277,7 +277,7 @@ static void flatten_loop(struct flattener *f, gir_def marker)
    gir_rewrite_body(rw, marker);
 
    if (!rw->b->unreachable) {
-      select_phis(rw, gir_partner(&rw->blocks, marker), f->exits.items + first_exit,
+      select_phis(rw, gir_partner(&rw->blocks, marker), GIR_FROM(f->exits, first_exit),
                   f->exits.count - first_exit);
    }
    f->exits.count = first_exit;

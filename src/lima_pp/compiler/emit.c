@@ -147,8 +147,8 @@ map_source(struct emitter *e, const struct pp_scheduler *s, const struct pp_bund
 static void emit_block(struct emitter *e, const struct pp_scheduler *s, const struct pp_span *span)
 {
    const struct pp_bundle *last = NULL;
-   for (const struct pp_bundle *bundle = s->bundles.items + span->first;
-        bundle < s->bundles.items + span->end; bundle++) {
+   for (const struct pp_bundle *bundle = GIR_FROM(s->bundles, span->first);
+        bundle < GIR_FROM(s->bundles, span->end); bundle++) {
       if (!bundle->instr.units)
          continue;
       struct pp_instr *instr = add_instr(e, &bundle->instr);

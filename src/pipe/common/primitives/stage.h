@@ -70,7 +70,7 @@ static inline const float (*prim_shaded(const struct prim_stage *stage, uint32_t
 static inline void prim_follow(const struct prim_links *links, const float (*outputs)[4], bool back,
                                float *lanes)
 {
-   for (const struct prim_link *link = links->items; link < links->items + links->count; link++)
+   for (const struct prim_link *link = links->items; link < GIR_END(*links); link++)
       lanes[link->lane] = ((const float *)outputs)[link->from[back]];
 }
 
