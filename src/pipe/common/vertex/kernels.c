@@ -13,12 +13,12 @@
 
 static inline float lane_min(float a, float b)
 {
-   return (a < b) | (b != b) ? a : b;
+   return ((a < b) | (b != b)) ? a : b;
 }
 
 static inline float lane_max(float a, float b)
 {
-   return (a > b) | (b != b) ? a : b;
+   return ((a > b) | (b != b)) ? a : b;
 }
 
 /* A float of 2^23 or more has no fraction, so adding that rounds one away. */
