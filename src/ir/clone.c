@@ -14,6 +14,7 @@ struct gir_impl *gir_clone_impl(struct gir_arena *arena, const struct gir_impl *
 {
    struct gir_impl *copy = gir_memdup(arena, impl, 1, sizeof(*impl));
    copy->function = NULL;
+   copy->known_live = NULL;
    UNSHARE(arena, copy->instrs);
    UNSHARE(arena, copy->srcs);
    UNSHARE(arena, copy->words);

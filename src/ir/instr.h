@@ -111,6 +111,9 @@ struct gir_impl {
    GIR_ARRAY(struct gir_src) srcs;
    GIR_ARRAY(uint32_t) words;
    uint32_t contains; /* enum gir_content */
+
+   /* What gir_find_live_lanes() would give, if the pass that finished the impl knew; or NULL. */
+   const uint16_t *known_live;
 };
 
 /* Holds only the undef. It has room for about `expected_instrs`. */

@@ -31,24 +31,46 @@ static GIR_ALWAYS_INLINE uint32_t gir_content_inline(const struct gir_instr *ins
    return content;
 }
 
+void gir_impl_grow(struct gir_arena *arena, struct gir_impl *impl, unsigned num_srcs,
+                   unsigned num_words);
+
+/* To append in steps: make room, write the sources after the last ones, and commit. */
+static GIR_ALWAYS_INLINE void gir_impl_reserve(struct gir_arena *arena, struct gir_impl *impl,
+                                               unsigned num_srcs, unsigned num_words)
+{
+   if (impl->instrs.count == impl->instrs.capacity ||
+       num_srcs > impl->srcs.capacity - impl->srcs.count ||
+       num_words > impl->words.capacity - impl->words.count)
+      gir_impl_grow(arena, impl, num_srcs, num_words);
+}
+
+/* `instr` has its `first_word` already. */
+static GIR_ALWAYS_INLINE gir_def gir_impl_commit(struct gir_impl *impl,
+                                                 const struct gir_instr *instr)
+{
+   uint32_t def = impl->instrs.count++, first_src = impl->srcs.count;
+   impl->srcs.count += instr->num_srcs;
+
+   struct gir_instr *added = gir_instr(impl, def);
+   *added = *instr;
+   added->first_src = first_src;
+   return def;
+}
+
 static GIR_ALWAYS_INLINE gir_def gir_append_inline(struct gir_arena *arena, struct gir_impl *impl,
                                                    struct gir_instr instr,
                                                    const struct gir_src *srcs,
                                                    const uint32_t *words)
 {
-   GIR_RESERVE(arena, impl->srcs, instr.num_srcs);
-   instr.first_src = impl->srcs.count;
-   impl->srcs.count += instr.num_srcs;
-   for (unsigned i = 0; i < instr.num_srcs; i++)
-      gir_srcs(impl, &instr)[i] = srcs[i];
-
-   GIR_RESERVE(arena, impl->words, instr.num_words);
+   gir_impl_reserve(arena, impl, instr.num_srcs, instr.num_words);
+   impl->contains |= gir_content_inline(&instr, srcs);
    instr.first_word = impl->words.count;
    impl->words.count += instr.num_words;
    for (unsigned i = 0; i < instr.num_words; i++)
       gir_words(impl, &instr)[i] = words[i];
 
-   impl->contains |= gir_content_inline(&instr, srcs);
-   *GIR_PUSH(arena, impl->instrs) = instr;
-   return impl->instrs.count - 1;
+   struct gir_src *added = &impl->srcs.items[impl->srcs.count];
+   for (unsigned i = 0; i < instr.num_srcs; i++)
+      added[i] = srcs[i];
+   return gir_impl_commit(impl, &instr);
 }

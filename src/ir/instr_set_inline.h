@@ -25,11 +25,10 @@ struct gir_instr_key {
 static GIR_ALWAYS_INLINE uint64_t gir_key_header(const struct gir_instr *instr)
 {
    _Static_assert(offsetof(struct gir_instr, first_src) == sizeof(uint64_t), "the rest is no key");
-   static const struct gir_instr ignored = { .flags = GIR_DIVERGENT | GIR_EXACT };
-   uint64_t header, mask;
-   memcpy(&header, instr, sizeof(header));
-   memcpy(&mask, &ignored, sizeof(mask));
-   return header & ~mask;
+   uint64_t header = instr->type | instr->op << 8 | instr->num_components << 16 |
+                     (uint64_t)instr->bit_size << 24 | (uint64_t)instr->flags << 32 |
+                     (uint64_t)instr->num_words << 40 | (uint64_t)instr->num_srcs << 48;
+   return header & ~((uint64_t)(GIR_DIVERGENT | GIR_EXACT) << 32);
 }
 
 static GIR_ALWAYS_INLINE struct gir_instr_key gir_key_of(const struct gir_impl *impl,
@@ -40,23 +39,24 @@ static GIR_ALWAYS_INLINE struct gir_instr_key gir_key_of(const struct gir_impl *
 }
 
 /* Constants come last, which is also where the algebra looks for them. */
-static inline uint64_t gir_operand_rank(const struct gir_impl *impl, struct gir_src src)
-{
-   return (uint64_t)gir_is_const(impl, src) << 48 | (uint64_t)src.def << 16 | src.swizzle;
-}
-
 static GIR_ALWAYS_INLINE void gir_order_operands(const struct gir_impl *impl, enum gir_op op,
                                                  struct gir_src *srcs)
 {
-   if (gir_op_has(op, GIR_COMMUTES) &&
-       gir_operand_rank(impl, srcs[0]) > gir_operand_rank(impl, srcs[1])) {
-      struct gir_src first = srcs[0];
-      srcs[0] = srcs[1];
-      srcs[1] = first;
+   if (!gir_op_has(op, GIR_COMMUTES))
+      return;
+
+   struct gir_src x = srcs[0], y = srcs[1];
+   bool x_is_const = gir_is_const(impl, x);
+   if (x_is_const != gir_is_const(impl, y) ? x_is_const
+       : x.def != y.def                    ? x.def > y.def
+                                           : x.swizzle > y.swizzle) {
+      memcpy(&srcs[0], &y, sizeof(y));
+      memcpy(&srcs[1], &x, sizeof(x));
    }
 }
 
-void gir_instr_set_grow(struct gir_instr_set *set, struct gir_arena *arena);
+__attribute__((noinline)) void gir_instr_set_grow(struct gir_instr_set *set,
+                                                  struct gir_arena *arena);
 
 /* If it returns `def`, that must be the instruction with this key before the set is used again. */
 static GIR_ALWAYS_INLINE gir_def gir_instr_set_offer(struct gir_instr_set *set,
@@ -90,7 +90,8 @@ static GIR_ALWAYS_INLINE gir_def gir_instr_set_offer(struct gir_instr_set *set,
       }
    }
 
-   set->entries.items[set->entries.count] = (struct gir_instr_set_entry){ hash, def, *bucket };
-   *bucket = ++set->entries.count;
+   uint32_t index = set->entries.count++;
+   set->entries.items[index] = (struct gir_instr_set_entry){ hash, def, *bucket };
+   *bucket = index + 1;
    return def;
 }

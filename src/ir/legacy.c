@@ -154,7 +154,8 @@ struct gir_legacy gir_legacy_trivialize(struct gir_arena *arena, const struct gi
                                         struct gir_legacy_options options)
 {
    struct gir_legacy legacy = { impl, options, gir_find_blocks(arena, impl) };
-   legacy.live = gir_find_live_lanes(arena, impl, &legacy.blocks);
+   legacy.live =
+      impl->known_live ? impl->known_live : gir_find_live_lanes(arena, impl, &legacy.blocks);
    legacy.defs = GIR_NEW(arena, struct gir_legacy_def, impl->instrs.count);
 
    /* Phis first, since only they can use a later def. */

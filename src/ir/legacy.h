@@ -80,6 +80,11 @@ static inline bool gir_legacy_is_reg_load(const struct gir_instr *instr)
           gir_is_intrinsic(instr, GIR_INTRINSIC_load_reg_indirect);
 }
 
+static inline bool gir_legacy_has_one_use(const struct gir_legacy *legacy, gir_def def)
+{
+   return legacy->defs[def].num_uses == 1;
+}
+
 /* Whether no user needs this `fneg` or `fabs` itself. */
 static inline bool gir_legacy_float_mod_folds(const struct gir_legacy *legacy, gir_def mod)
 {

@@ -4,38 +4,41 @@
 #include "ir/live.h"
 #include "ir/validate.h"
 
-static struct gir_rewriter *create(struct gir_builder *b, const struct gir_impl *old,
-                                   gir_rewrite_hook *hook, void *data, const uint8_t *given)
+#include <assert.h>
+
+struct gir_rewriter *gir_rewrite_into(struct gir_builder *b, const struct gir_impl *old,
+                                      gir_rewrite_hook *hook, void *data)
 {
    struct gir_arena *arena = b->shader->arena;
    struct gir_rewriter *rw = GIR_NEW_UNSET(arena, struct gir_rewriter, 1);
    *rw = (struct gir_rewriter){ .b = b, .old = old, .hook = hook, .data = data };
    rw->blocks = gir_find_blocks(arena, old);
-   rw->live = gir_find_live_lanes_given(arena, old, &rw->blocks, given);
+   rw->live = gir_find_live_lanes(arena, old, &rw->blocks);
    rw->map = GIR_NEW(arena, struct gir_src, old->instrs.count);
    rw->phi_slots = GIR_NEW_UNSET(arena, gir_slot, old->instrs.count);
    rw->boolean_bit_size = 1;
    return rw;
 }
 
-struct gir_rewriter *gir_rewrite_into(struct gir_builder *b, const struct gir_impl *old,
-                                      gir_rewrite_hook *hook, void *data)
-{
-   return create(b, old, hook, data, NULL);
-}
-
-struct gir_rewriter *gir_rewrite_begin_given(struct gir_shader *shader, const struct gir_impl *old,
-                                             gir_rewrite_hook *hook, void *data,
-                                             const uint8_t *given)
+struct gir_rewriter *gir_rewrite_begin(struct gir_shader *shader, const struct gir_impl *old,
+                                       gir_rewrite_hook *hook, void *data)
 {
    struct gir_builder *b = GIR_NEW_UNSET(shader->arena, struct gir_builder, 1);
    *b = gir_builder_create(shader, old->instrs.count + old->instrs.count / 2, true);
-   return create(b, old, hook, data, given);
+   return gir_rewrite_into(b, old, hook, data);
 }
 
 void gir_rewrite_only_changes(struct gir_rewriter *rw)
 {
    rw->copies = GIR_NEW(rw->b->shader->arena, gir_def, rw->old->instrs.count);
+
+   /* A copy finds its words where they were. */
+   struct gir_impl *impl = rw->b->impl;
+   assert(impl->instrs.count == 1);
+   GIR_RESERVE(rw->b->shader->arena, impl->words, rw->old->words.count);
+   impl->words.count = rw->old->words.count;
+   memcpy(impl->words.items, rw->old->words.items, impl->words.count * sizeof(uint32_t));
+   impl->contains = rw->old->contains;
 }
 
 bool gir_rewrite_end(struct gir_rewriter *rw)
@@ -70,11 +73,11 @@ void gir_rewrite_alu_srcs(const struct gir_rewriter *rw, gir_def def,
                           struct gir_src srcs[GIR_MAX_ALU_SRCS])
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
-   bool narrows = rw->live[def] != gir_mask(instr->num_components);
-   for (unsigned i = 0; i < instr->num_srcs; i++) {
-      struct gir_src src = gir_srcs(rw->old, instr)[i];
-      srcs[i] = gir_rewrite_src(rw, narrows ? gir_pick(src, rw->live[def]) : src);
-   }
+   const struct gir_src *src = gir_srcs(rw->old, instr), *end = src + instr->num_srcs;
+   unsigned live = rw->live[def];
+   bool narrows = live != gir_mask(instr->num_components);
+   for (; src < end; src++)
+      *srcs++ = gir_rewrite_src(rw, narrows ? gir_pick(*src, live) : *src);
 }
 
 void gir_rewrite_alu_result(struct gir_rewriter *rw, gir_def def, struct gir_src result)
@@ -171,40 +174,29 @@ void gir_rewrite_copy(struct gir_rewriter *rw, gir_def def)
    }
 }
 
-static GIR_ALWAYS_INLINE bool append_copy(struct gir_rewriter *rw, gir_def def,
-                                          struct gir_instr instr)
-{
-   const struct gir_src *old = gir_srcs(rw->old, &instr);
-   struct gir_src srcs[GIR_MAX_ALU_SRCS];
-   for (unsigned i = 0; i < instr.num_srcs; i++) {
-      srcs[i] = old[i];
-      if (!(srcs[i].def = rw->copies[old[i].def]))
-         return false;
-   }
-
-   gir_def copy =
-      gir_append_inline(rw->b->shader->arena, rw->b->impl, instr, srcs, gir_words(rw->old, &instr));
-   rw->copies[def] = copy;
-   rw->map[def] = gir_make_src(copy, instr.num_components, instr.bit_size);
-   return true;
-}
-
 /* Fails if the instruction has lost lanes, or reads something that has changed. */
 static GIR_ALWAYS_INLINE bool copy_as_it_is(struct gir_rewriter *rw, gir_def def,
                                             const struct gir_instr *instr)
 {
-   if (instr->type != GIR_INSTR_ALU)
-      return instr->type != GIR_INSTR_UNDEF && instr->type < GIR_INSTR_JUMP &&
-             instr->num_srcs <= GIR_MAX_ALU_SRCS && append_copy(rw, def, *instr);
-   if (rw->live[def] != gir_mask(instr->num_components) || instr->num_srcs > GIR_MAX_ALU_SRCS)
+   unsigned num_srcs = instr->num_srcs;
+   if (instr->type == GIR_INSTR_ALU
+          ? rw->live[def] != gir_mask(instr->num_components)
+          : instr->type == GIR_INSTR_UNDEF || instr->type >= GIR_INSTR_JUMP)
       return false;
 
-   struct gir_instr alu = *instr;
-   alu.num_words = 0;
-   if (alu.num_srcs != 2)
-      return append_copy(rw, def, alu);
-   alu.num_srcs = 2; /* which unrolls it */
-   return append_copy(rw, def, alu);
+   struct gir_impl *impl = rw->b->impl;
+   gir_impl_reserve(rw->b->shader->arena, impl, num_srcs, 0);
+   const struct gir_src *from = gir_srcs(rw->old, instr);
+   struct gir_src *to = &impl->srcs.items[impl->srcs.count];
+   for (const struct gir_src *end = from + num_srcs; from < end; from++, to++) {
+      *to = *from;
+      if (!(to->def = rw->copies[from->def]))
+         return false;
+   }
+
+   gir_def copy = rw->copies[def] = gir_impl_commit(impl, instr);
+   rw->map[def] = gir_make_src(copy, instr->num_components, instr->bit_size);
+   return true;
 }
 
 /* A change spreads no further than the first instruction that comes out with its old shape.
@@ -221,9 +213,9 @@ static void note_unchanged(struct gir_rewriter *rw, gir_def def, const struct gi
       rw->copies[def] = last;
 }
 
-static GIR_ALWAYS_INLINE void rewrite_instr(struct gir_rewriter *rw, gir_def def,
-                                            const struct gir_instr *instr)
+void gir_rewrite_instr(struct gir_rewriter *rw, gir_def def)
 {
+   const struct gir_instr *instr = gir_instr(rw->old, def);
    rw->b->loc = instr->loc;
    rw->b->alu_flags = instr->flags & ~GIR_DIVERGENT;
    if ((rw->hook && rw->hook(rw, def)) || (rw->copies && copy_as_it_is(rw, def, instr)))
@@ -233,24 +225,24 @@ static GIR_ALWAYS_INLINE void rewrite_instr(struct gir_rewriter *rw, gir_def def
       note_unchanged(rw, def, instr);
 }
 
-void gir_rewrite_instr(struct gir_rewriter *rw, gir_def def)
-{
-   rewrite_instr(rw, def, gir_instr(rw->old, def));
-}
-
 /* Takes the instructions whose types are in a mask. */
 static void rewrite_each(struct gir_rewriter *rw, gir_def first, gir_def end, unsigned types)
 {
    const struct gir_diag *diag = rw->b->shader->diag;
    const struct gir_instr *instrs = rw->old->instrs.items;
+   if (rw->b->unreachable || diag->error)
+      return;
+
    for (gir_def def = first; def < end; def++) {
       const struct gir_instr *instr = &instrs[def];
       if (!(types >> instr->type & 1))
          continue;
       if (rw->live[def]) {
+         if (rw->marked && !rw->marked[def] && copy_as_it_is(rw, def, instr))
+            continue;
+         gir_rewrite_instr(rw, def);
          if (rw->b->unreachable || diag->error)
             return;
-         rewrite_instr(rw, def, instr);
       }
       if (instr->type == GIR_INSTR_CF)
          def = gir_after_phis(rw->old, gir_closer(rw->old, &rw->blocks, def)) - 1;

@@ -26,6 +26,9 @@ struct gir_rewriter {
    struct gir_src (*phi_src_hook)(struct gir_rewriter *rw, gir_def phi, struct gir_src src);
    unsigned boolean_bit_size; /* of the phis and undefs that had 1 bit; normally 1 */
 
+   /* With gir_rewrite_only_changes(), by old def: whether the hook might take it. NULL for all. */
+   const bool *marked;
+
    gir_def *copies; /* private. By old def: its copy, if that is as it was; or 0 */
 };
 
@@ -33,17 +36,9 @@ struct gir_rewriter {
 bool gir_rewrite(struct gir_shader *shader, struct gir_function *function, gir_rewrite_hook *hook,
                  void *data);
 
-/* The same in steps, for a pass that wants the analyses first or emits something at the end.
- * `given` is that of gir_find_live_lanes_given(). */
-struct gir_rewriter *gir_rewrite_begin_given(struct gir_shader *shader, const struct gir_impl *old,
-                                             gir_rewrite_hook *hook, void *data,
-                                             const uint8_t *given);
-static inline struct gir_rewriter *gir_rewrite_begin(struct gir_shader *shader,
-                                                     const struct gir_impl *old,
-                                                     gir_rewrite_hook *hook, void *data)
-{
-   return gir_rewrite_begin_given(shader, old, hook, data, NULL);
-}
+/* The same in steps, for a pass that wants the analyses first or emits something at the end. */
+struct gir_rewriter *gir_rewrite_begin(struct gir_shader *shader, const struct gir_impl *old,
+                                       gir_rewrite_hook *hook, void *data);
 void gir_rewrite_all(struct gir_rewriter *rw);
 bool gir_rewrite_end(struct gir_rewriter *rw);
 

@@ -11,6 +11,7 @@ library_sources += files(
   'parse.c',
   'parse_declaration.c',
   'parse_operand.c',
+  'parse_plain.c',
   'registers.c',
   'rules.c',
   'scan.c',

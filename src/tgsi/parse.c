@@ -21,31 +21,13 @@ static bool parse_opcode(struct tgsi_parser *p, struct tgsi_word word,
    return true;
 }
 
-/* Most opcodes are three letters and a space, and one of the first few. Takes nothing if this is
- * not. */
-static inline int accept_common_opcode(struct tgsi_scanner *s)
-{
-   enum { COMMON = 16 };
-   uint32_t head = tgsi_load4(s->at) ^ (uint32_t)' ' << 24;
-#pragma GCC unroll 16
-   for (int opcode = 0; opcode < COMMON; opcode++) {
-      if (head == tgsi_load4(tgsi_opcode_names.names[opcode]) && !(head >> 24)) {
-         s->at += 3;
-         return opcode;
-      }
-   }
-   return -1;
-}
-
-/* `common` is the opcode, if that has been taken already; or -1. */
-static GIR_ALWAYS_INLINE bool parse_instruction(struct tgsi_parser *p, struct tgsi_word opcode,
-                                                int common)
+static bool parse_instruction(struct tgsi_parser *p, struct tgsi_word opcode)
 {
    struct tgsi_scanner *s = &p->scanner;
    struct tgsi_instruction *instr = GIR_PUSH(p->rules.arena, p->rules.program->instructions);
    *instr = (struct tgsi_instruction){ tgsi_position_of(s, opcode.chars),
-                                       p->rules.program->operands.count, common };
-   if ((common < 0 && !parse_opcode(p, opcode, instr)) || !tgsi_parse_operands(p, instr))
+                                       p->rules.program->operands.count };
+   if (!parse_opcode(p, opcode, instr) || !tgsi_parse_operands(p, instr))
       return false;
    if (tgsi_opcode_infos[instr->opcode].form != TGSI_FORM_CONTROL)
       return true;
@@ -55,49 +37,24 @@ static GIR_ALWAYS_INLINE bool parse_instruction(struct tgsi_parser *p, struct tg
           (!tgsi_accept(s, ':') || tgsi_read_uint(s, UINT32_MAX, &label));
 }
 
-static bool skip_instruction_number(struct tgsi_scanner *s)
-{
-   const char *at = s->at;
-   while (tgsi_is_digit(*at))
-      at++;
-   s->at = at;
-   if (!tgsi_expect(s, ':'))
-      return false;
-   for (at = s->at; *at == ' ';)
-      at++;
-   s->at = at;
-   return true;
-}
-
 static bool parse_item(struct tgsi_parser *p)
 {
    struct tgsi_scanner *s = &p->scanner;
-   tgsi_skip_space_inline(s);
-   bool numbered = tgsi_is_digit(*s->at);
-   if (numbered && !skip_instruction_number(s))
-      return false;
-
-   const char *start = s->at;
-   if (!numbered && memcmp(start, "DCL ", 4) == 0) {
-      s->at += 3;
-      return tgsi_parse_declaration(p, start);
+   if (tgsi_is_digit(tgsi_peek(s))) {
+      while (tgsi_is_digit(*s->at))
+         s->at++;
+      return tgsi_expect(s, ':') && parse_instruction(p, tgsi_scan_word(s));
    }
-   int common = numbered ? accept_common_opcode(s) : -1;
-   if (common >= 0)
-      return parse_instruction(p, (struct tgsi_word){ start }, common);
 
    struct tgsi_word word = tgsi_scan_word(s);
-   if (!numbered) {
-      if (TGSI_WORD_IS(&word, "DCL"))
-         return tgsi_parse_declaration(p, word.chars);
-      if (TGSI_WORD_IS(&word, "IMM"))
-         return tgsi_parse_immediate(p);
-      if (TGSI_WORD_IS(&word, "PROPERTY"))
-         return tgsi_parse_property(p, word.chars);
-      if (s->at == s->end && !word.length)
-         return tgsi_fail_expected(s, "END");
-   }
-   return parse_instruction(p, word, -1);
+   if (TGSI_WORD_IS(&word, "DCL"))
+      return tgsi_parse_declaration(p, word.chars);
+   if (TGSI_WORD_IS(&word, "IMM"))
+      return tgsi_parse_immediate(p);
+   if (TGSI_WORD_IS(&word, "PROPERTY"))
+      return tgsi_parse_property(p, word.chars);
+   return s->at == s->end && !word.length ? tgsi_fail_expected(s, "END")
+                                          : parse_instruction(p, word);
 }
 
 struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, const char *file,
@@ -118,7 +75,7 @@ struct tgsi_program *tgsi_parse(struct gir_arena *arena, struct gir_diag *diag, 
 
    program->stage = stage;
    while (!p.rules.ended) {
-      if (!parse_item(&p))
+      if (!tgsi_parse_plain_lines(&p) || (!p.rules.ended && !parse_item(&p)))
          return NULL;
    }
 

@@ -9,7 +9,6 @@ bool tgsi_parse_property(struct tgsi_parser *p, const char *start)
    struct tgsi_position position = tgsi_position_of(s, start);
    uint8_t property, named;
    uint32_t number;
-   s->at += *s->at == ' ';
    if (!tgsi_read_name(s, &tgsi_property_names, &property))
       return false;
 
@@ -30,7 +29,7 @@ static bool read_index(struct tgsi_scanner *s, uint32_t limit, char closer, uint
    return tgsi_expect(s, closer);
 }
 
-static GIR_ALWAYS_INLINE bool parse_range(struct tgsi_scanner *s, struct tgsi_declaration *decl)
+static bool parse_range(struct tgsi_scanner *s, struct tgsi_declaration *decl)
 {
    uint32_t first;
    if (!tgsi_expect(s, '[') || !tgsi_read_uint(s, TGSI_MAX_INDEX, &first))
@@ -46,20 +45,9 @@ static GIR_ALWAYS_INLINE bool parse_range(struct tgsi_scanner *s, struct tgsi_de
            tgsi_fail_at(s, start, GALLITE_ERROR_INVALID, "this range ends before it starts"));
 }
 
-/* As Mesa prints them, without the scanner. */
-static bool accept_common_file(struct tgsi_scanner *s, uint8_t *file)
-{
-#define ACCEPT(name)                                        \
-   (memcmp(s->at, " " #name "[", sizeof(#name) + 1) == 0 && \
-    (*file = TGSI_FILE_##name, s->at += sizeof(#name)))
-   return ACCEPT(TEMP) || ACCEPT(IN) || ACCEPT(OUT) || ACCEPT(CONST) || ACCEPT(SAMP) ||
-          ACCEPT(SVIEW);
-#undef ACCEPT
-}
-
 static bool parse_registers(struct tgsi_scanner *s, struct tgsi_declaration *decl)
 {
-   if (!accept_common_file(s, &decl->file) && !tgsi_read_name(s, &tgsi_file_names, &decl->file))
+   if (!tgsi_read_name(s, &tgsi_file_names, &decl->file))
       return false;
 
    /* The stage and the semantic say whether there are vertices, and how many. */
@@ -80,28 +68,15 @@ static bool parse_registers(struct tgsi_scanner *s, struct tgsi_declaration *dec
    return ok;
 }
 
-/* Skips the space that Mesa prints, which is cheaper here than in the scanner. */
-static bool accept_comma(struct tgsi_scanner *s)
-{
-   bool found = tgsi_accept(s, ',');
-   s->at += *s->at == ' ';
-   return found;
-}
-
-static bool expect_comma(struct tgsi_scanner *s)
-{
-   return accept_comma(s) || tgsi_expect(s, ',');
-}
-
 static bool parse_view(struct tgsi_scanner *s, struct tgsi_declaration *decl)
 {
-   if (!expect_comma(s) || !tgsi_read_name(s, &tgsi_target_names, &decl->target) ||
-       !expect_comma(s))
+   if (!tgsi_expect(s, ',') || !tgsi_read_name(s, &tgsi_target_names, &decl->target) ||
+       !tgsi_expect(s, ','))
       return false;
    do {
       if (!tgsi_read_name(s, &tgsi_texel_type_names, &decl->texel_type))
          return false;
-   } while (accept_comma(s));
+   } while (tgsi_accept(s, ','));
    return true;
 }
 
@@ -177,19 +152,18 @@ static bool parse_attribute(struct tgsi_scanner *s, struct tgsi_declaration *dec
 
 static bool parse_image(struct tgsi_scanner *s, struct tgsi_declaration *decl)
 {
-   return expect_comma(s) && tgsi_read_name(s, &tgsi_target_names, &decl->target) &&
-          expect_comma(s) && tgsi_read_name(s, &tgsi_format_names, &decl->format);
+   return tgsi_expect(s, ',') && tgsi_read_name(s, &tgsi_target_names, &decl->target) &&
+          tgsi_expect(s, ',') && tgsi_read_name(s, &tgsi_format_names, &decl->format);
 }
 
 bool tgsi_parse_declaration(struct tgsi_parser *p, const char *start)
 {
    struct tgsi_scanner *s = &p->scanner;
    struct tgsi_declaration *decl = GIR_PUSH(p->rules.arena, p->rules.program->declarations);
-   *decl =
-      (struct tgsi_declaration){ tgsi_position_of(s, start), .semantic = TGSI_SEMANTIC_GENERIC };
+   *decl = tgsi_bare_declaration(tgsi_position_of(s, start));
    bool ok = parse_registers(s, decl) && (decl->file != TGSI_FILE_SVIEW || parse_view(s, decl)) &&
              (decl->file != TGSI_FILE_IMAGE || parse_image(s, decl));
-   while (ok && accept_comma(s))
+   while (ok && tgsi_accept(s, ','))
       ok = parse_attribute(s, decl);
    return ok && tgsi_check_declaration(&p->rules, decl);
 }
@@ -211,7 +185,6 @@ bool tgsi_parse_immediate(struct tgsi_parser *p)
    struct tgsi_immediate *immediate = GIR_PUSH(p->rules.arena, p->rules.program->immediates);
    *immediate = (struct tgsi_immediate){ 0 };
    ++*count;
-   s->at += *s->at == ' ';
    if (!tgsi_read_name(s, &tgsi_number_type_names, &immediate->type) || !tgsi_expect(s, '{'))
       return false;
 
@@ -220,6 +193,6 @@ bool tgsi_parse_immediate(struct tgsi_parser *p)
       if (!tgsi_read_number(s, immediate->type, &immediate->bits[channel]))
          return false;
       channel += tgsi_number_words(immediate->type);
-   } while (channel < 4 && accept_comma(s));
+   } while (channel < 4 && tgsi_accept(s, ','));
    return tgsi_expect(s, '}');
 }

@@ -1,20 +1,14 @@
-/* Parses operands. Most of a shader's text is operands,
- * so the spelling that Mesa prints is tried first, without the scanner. */
+/* Parses operands. */
 #include "tgsi/parser.h"
 
-/* tgsi_is_channel(), on all the characters at once. */
-static inline bool parse_channels(struct tgsi_scanner *s, unsigned count, uint16_t *swizzle)
+static bool parse_channels(struct tgsi_scanner *s, unsigned count, uint16_t *swizzle)
 {
    const char *at = s->at + 1;
-   uint32_t used = 0xffffffff >> 8 * (4 - count), chars = tgsi_load4(at) & used;
-   uint32_t beyond_z = ((chars | 0x20202020) - 0x01010101 * 'w') & 0xfcfcfcfc & used;
-   if (beyond_z || tgsi_word_chars[(unsigned char)at[count]])
+   uint32_t used = 0xffffffff >> 8 * (4 - count);
+   if (!tgsi_spell_swizzle((tgsi_load4(at) & used) | (tgsi_load4("xxxx") & ~used), swizzle) ||
+       tgsi_word_chars[(unsigned char)at[count]])
       return tgsi_fail_at(s, at, GALLITE_ERROR_SYNTAX, "expected exactly %u of x, y, z and w",
                           count);
-
-   chars &= 0x03030303;
-   chars |= chars >> 4;
-   *swizzle = (chars & 0xff) | (chars >> 8 & 0xff00);
    s->at = at + count;
    return true;
 }
@@ -66,7 +60,7 @@ static bool parse_index(struct tgsi_parser *p, struct tgsi_operand *operand)
    return tgsi_expect(s, ')');
 }
 
-static bool parse_any_register(struct tgsi_parser *p, unsigned files, struct tgsi_operand *operand)
+static bool parse_register(struct tgsi_parser *p, unsigned files, struct tgsi_operand *operand)
 {
    struct tgsi_scanner *s = &p->scanner;
    tgsi_peek(s);
@@ -88,45 +82,7 @@ static bool parse_any_register(struct tgsi_parser *p, unsigned files, struct tgs
    return tgsi_check_operand(&p->rules, position, files, operand);
 }
 
-static GIR_ALWAYS_INLINE bool accept_plain_index(struct tgsi_parser *p, unsigned files,
-                                                 enum tgsi_file file, const char *at,
-                                                 struct tgsi_operand *operand)
-{
-   uint32_t index = (unsigned char)*at++ - '0';
-   if (index > 9)
-      return false;
-   while (tgsi_is_digit(*at) && index <= TGSI_MAX_INDEX)
-      index = 10 * index + (*at++ - '0');
-   if (*at != ']' || (TGSI_2D_FILES >> file & 1 && at[1] == '[') || !(files >> file & 1) ||
-       !tgsi_is_declared(&p->rules, file, index))
-      return false;
-
-   operand->file = file;
-   operand->index = (int32_t)index;
-   p->scanner.at = at + 1;
-   return true;
-}
-
-/* Takes the likes of `TEMP[12]` if nothing is wrong with it. Otherwise it takes nothing. */
-static GIR_ALWAYS_INLINE bool accept_plain_register(struct tgsi_parser *p, unsigned files,
-                                                    struct tgsi_operand *operand)
-{
-   const char *at = p->scanner.at;
-#define ACCEPT(name)                             \
-   (memcmp(at, #name "[", sizeof(#name)) == 0 && \
-    accept_plain_index(p, files, TGSI_FILE_##name, at + sizeof(#name), operand))
-   return ACCEPT(TEMP) || ACCEPT(IMM) || ACCEPT(CONST) || ACCEPT(IN) || ACCEPT(SAMP) || ACCEPT(OUT);
-#undef ACCEPT
-}
-
-static GIR_ALWAYS_INLINE bool parse_register(struct tgsi_parser *p, unsigned files,
-                                             struct tgsi_operand *operand)
-{
-   return accept_plain_register(p, files, operand) || parse_any_register(p, files, operand);
-}
-
-static GIR_ALWAYS_INLINE bool parse_destination(struct tgsi_parser *p, unsigned files,
-                                                struct tgsi_operand *operand)
+static bool parse_destination(struct tgsi_parser *p, unsigned files, struct tgsi_operand *operand)
 {
    unsigned mask;
    *operand = (struct tgsi_operand){ 0 };
@@ -136,26 +92,16 @@ static GIR_ALWAYS_INLINE bool parse_destination(struct tgsi_parser *p, unsigned 
    return true;
 }
 
-static GIR_ALWAYS_INLINE bool parse_source(struct tgsi_parser *p, unsigned files,
-                                           unsigned num_channels, struct tgsi_operand *operand)
+static bool parse_source(struct tgsi_parser *p, unsigned files, unsigned num_channels,
+                         struct tgsi_operand *operand)
 {
    struct tgsi_scanner *s = &p->scanner;
    *operand = (struct tgsi_operand){ .channels = GIR_IDENTITY };
-   if (*s->at < 'A' || *s->at > 'Z') {
-      operand->modifiers |= tgsi_accept(s, '-') ? TGSI_NEGATE : 0;
-      operand->modifiers |= tgsi_accept(s, '|') ? TGSI_ABSOLUTE : 0;
-   }
+   operand->modifiers |= tgsi_accept(s, '-') ? TGSI_NEGATE : 0;
+   operand->modifiers |= tgsi_accept(s, '|') ? TGSI_ABSOLUTE : 0;
    return parse_register(p, files, operand) &&
           (*s->at != '.' || parse_channels(s, num_channels, &operand->channels)) &&
           (!(operand->modifiers & TGSI_ABSOLUTE) || tgsi_expect(s, '|'));
-}
-
-static inline bool expect_comma(struct tgsi_scanner *s)
-{
-   if (memcmp(s->at, ", ", 2) != 0)
-      return tgsi_expect(s, ',');
-   s->at += 2;
-   return true;
 }
 
 /* All that follows the last coordinate. */
@@ -165,8 +111,8 @@ static bool parse_texture(struct tgsi_parser *p, struct tgsi_instruction *instr,
    struct tgsi_scanner *s = &p->scanner;
    uint8_t target;
    *sampler = (struct tgsi_operand){ .channels = GIR_IDENTITY };
-   if (!expect_comma(s) || !parse_register(p, 1 << TGSI_FILE_SAMP, sampler) || !expect_comma(s) ||
-       !tgsi_read_name(s, &tgsi_target_names, &target))
+   if (!tgsi_expect(s, ',') || !parse_register(p, 1 << TGSI_FILE_SAMP, sampler) ||
+       !tgsi_expect(s, ',') || !tgsi_read_name(s, &tgsi_target_names, &target))
       return false;
 
    unsigned count = 0;
@@ -199,18 +145,6 @@ static bool parse_memory_extras(struct tgsi_scanner *s, struct tgsi_instruction 
    return true;
 }
 
-/* For the opcodes that name a resource or an input. Each has a destination. */
-static bool parse_special_operands(struct tgsi_parser *p, struct tgsi_instruction *instr,
-                                   struct tgsi_operand *operands)
-{
-   const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
-   bool ok = parse_destination(p, tgsi_operand_files(instr->opcode, 0), operands);
-   for (unsigned i = 1; ok && i <= info->num_srcs; i++)
-      ok = expect_comma(&p->scanner) &&
-           parse_source(p, tgsi_operand_files(instr->opcode, i), 4, &operands[i]);
-   return ok && (info->form != TGSI_FORM_MEMORY || parse_memory_extras(&p->scanner, instr));
-}
-
 bool tgsi_parse_operands(struct tgsi_parser *p, struct tgsi_instruction *instr)
 {
    const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
@@ -223,14 +157,13 @@ bool tgsi_parse_operands(struct tgsi_parser *p, struct tgsi_instruction *instr)
    struct tgsi_operand *operands = &program->operands.items[program->operands.count];
    program->operands.count += count;
 
-   s->at += *s->at == ' ';
-   if (info->form == TGSI_FORM_MEMORY || info->form == TGSI_FORM_INTERPOLATE)
-      return parse_special_operands(p, instr, operands);
-   if (info->num_dsts && !parse_destination(p, TGSI_WRITABLE_FILES, operands))
-      return false;
-   for (unsigned i = info->num_dsts; i < count; i++) {
-      if ((i && !expect_comma(s)) || !parse_source(p, TGSI_READABLE_FILES, 4, &operands[i]))
+   for (unsigned i = 0; i < count; i++) {
+      unsigned files = tgsi_operand_files(instr->opcode, i);
+      if ((i && !tgsi_expect(s, ',')) ||
+          !(i < info->num_dsts ? parse_destination(p, files, &operands[i])
+                               : parse_source(p, files, 4, &operands[i])))
          return false;
    }
-   return !is_texture || parse_texture(p, instr, &operands[count]);
+   return is_texture ? parse_texture(p, instr, &operands[count])
+                     : info->form != TGSI_FORM_MEMORY || parse_memory_extras(s, instr);
 }

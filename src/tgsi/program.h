@@ -106,9 +106,9 @@ struct tgsi_program *tgsi_decode(struct gir_arena *arena, struct gir_diag *diag,
 static inline struct gir_place tgsi_place(const struct tgsi_program *program,
                                           struct tgsi_position position)
 {
-   if (!position.line)
-      return (struct gir_place){ program->file, .word = position.column, .in_binary = true };
-   return (struct gir_place){ program->file, position.line, position.column };
+   bool in_binary = !position.line;
+   return (struct gir_place){ program->file, position.line, in_binary ? 0 : position.column,
+                              in_binary ? position.column : 0, in_binary };
 }
 
 static inline const struct tgsi_operand *tgsi_operands(const struct tgsi_program *program,

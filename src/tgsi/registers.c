@@ -145,6 +145,8 @@ static void store(struct tgsi_translator *t, const struct tgsi_operand *dst, str
 static GIR_ALWAYS_INLINE struct gir_src
 select_channels(struct gir_src whole, const struct tgsi_operand *source, unsigned channels)
 {
+   if (!(channels & (channels - 1)))
+      return gir_channel(whole, tgsi_swizzled(source, gir_first_bit(channels | 16) % 4));
    if (!(channels & (channels + 1)))
       return gir_swizzle_short(whole, source->channels, gir_bit_width(channels | 1));
 
@@ -267,13 +269,27 @@ struct gir_src tgsi_apply_modifiers(struct gir_builder *b, struct gir_src value,
    return value;
 }
 
-struct gir_src tgsi_read_source(struct tgsi_translator *t, const struct tgsi_operand *source,
-                                unsigned channels, enum gir_alu_type type)
+__attribute__((noinline)) static struct gir_src read_any_source(struct tgsi_translator *t,
+                                                                const struct tgsi_operand *source,
+                                                                unsigned channels,
+                                                                enum gir_alu_type type)
 {
    struct gir_src value = read_value(t, source, channels);
    return source->modifiers || value.bit_size == 1
              ? tgsi_apply_modifiers(&t->b, value, source->modifiers, type)
              : value;
+}
+
+/* Most sources are a temporary that one instruction of the block has written. */
+struct gir_src tgsi_read_source(struct tgsi_translator *t, const struct tgsi_operand *source,
+                                unsigned channels, enum gir_alu_type type)
+{
+   if (source->file == TGSI_FILE_TEMP && !source->modifiers && !t->has_stored_registers) {
+      const struct tgsi_register *reg = &t->registers[source->index];
+      if (reg->block == t->block && reg->whole.bit_size == 32)
+         return select_channels(reg->whole, source, channels);
+   }
+   return read_any_source(t, source, channels, type);
 }
 
 struct gir_src tgsi_view_as_source(struct tgsi_translator *t, struct gir_src whole,
@@ -332,7 +348,19 @@ static void scatter(struct tgsi_translator *t, struct tgsi_register *reg)
    reg->whole = GIR_NO_SRC;
 }
 
-void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value)
+/* Lane i of the result is for channel i. */
+static inline struct gir_src in_channels(struct gir_src value, unsigned channels)
+{
+   if (value.num_components == 1)
+      value.swizzle *= 0x1111;
+   else if (channels & (channels + 1))
+      value = gir_spread(value, channels, 4);
+   value.num_components = 4;
+   return value;
+}
+
+__attribute__((noinline)) static void
+write_anywhere(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value)
 {
    if (is_stored(t, dst)) {
       store(t, dst, value);
@@ -341,11 +369,7 @@ void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struc
 
    struct tgsi_register *reg = open_for_writing(t, dst);
    unsigned channels = dst->channels;
-   if (value.num_components == 1)
-      value.swizzle *= 0x1111;
-   else if (channels & (channels + 1))
-      value = gir_spread(value, channels, 4);
-   value.num_components = 4;
+   value = in_channels(value, channels);
 
    /* The reference form keeps every mask, and lets no undefined channel borrow a value. */
    if (t->b.optimize && !(reg->defined & ~channels)) {
@@ -357,6 +381,21 @@ void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struc
          reg->channels[channel] = gir_channel(value, channel);
    }
    reg->defined |= channels;
+}
+
+/* Most results are the first of their register, in a program of one block. */
+void tgsi_write(struct tgsi_translator *t, const struct tgsi_operand *dst, struct gir_src value)
+{
+   if (t->b.optimize && !t->has_stored_registers && !t->lifetimes.last_use) {
+      struct tgsi_register *reg = &t->registers[t->numbering.first[dst->file] + dst->index];
+      if (!reg->defined) {
+         reg->whole = in_channels(value, dst->channels);
+         reg->block = t->block;
+         reg->defined = dst->channels;
+         return;
+      }
+   }
+   write_anywhere(t, dst, value);
 }
 
 void tgsi_copy(struct tgsi_translator *t, const struct tgsi_operand *dst,

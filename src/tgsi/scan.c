@@ -1,4 +1,3 @@
-/* The scanner's slower paths: errors, numbers and long names. */
 #include "tgsi/scan.h"
 
 #include <errno.h>
@@ -40,7 +39,14 @@ struct tgsi_scanner tgsi_scanner_create(struct gir_arena *arena, struct gir_diag
 
 void tgsi_skip_space(struct tgsi_scanner *s)
 {
-   tgsi_skip_space_inline(s);
+   const char *at = s->at;
+   for (; *at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'; at++) {
+      if (*at == '\n') {
+         s->line++;
+         s->line_start = at + 1;
+      }
+   }
+   s->at = at;
 }
 
 static struct gir_place place_of(const struct tgsi_scanner *s, const char *at)
@@ -74,6 +80,8 @@ bool tgsi_word_is_long(const char *chars, size_t length, const tgsi_name name)
 {
    if (length >= sizeof(tgsi_name) || name[length])
       return false;
+   if (memcmp(chars, name, length) == 0)
+      return true;
    for (size_t i = sizeof(uint64_t); i < length; i++) {
       if (upper(chars[i]) != name[i])
          return false;
@@ -117,13 +125,26 @@ bool tgsi_read_name(struct tgsi_scanner *s, const struct tgsi_vocabulary *vocabu
    return found >= 0 || tgsi_fail_unknown(s, vocabulary->what, &word);
 }
 
-__attribute__((noinline)) static bool exceeds_64_bits(const char *digits)
+bool tgsi_read_mask(struct tgsi_scanner *s, unsigned *mask)
+{
+   *mask = TGSI_ALL_CHANNELS;
+   if (*s->at != '.')
+      return true;
+
+   const char *start = ++s->at;
+   for (*mask = 0; tgsi_is_channel(*s->at) && *mask < 1u << (*s->at & 3); s->at++)
+      *mask |= 1u << (*s->at & 3);
+   return (*mask && !upper(*s->at)) ||
+          tgsi_fail_at(s, start, GALLITE_ERROR_SYNTAX, "a mask is a part of xyzw, in that order");
+}
+
+static bool exceeds_64_bits(const char *digits)
 {
    errno = 0;
    return strtoull(digits, NULL, 10) == UINT64_MAX && errno == ERANGE;
 }
 
-static GIR_ALWAYS_INLINE bool read_decimal(struct tgsi_scanner *s, uint64_t limit, uint64_t *value)
+static bool read_decimal(struct tgsi_scanner *s, uint64_t limit, uint64_t *value)
 {
    enum { SAFE_DIGITS = 19 };
    *value = 0;
@@ -142,7 +163,7 @@ static GIR_ALWAYS_INLINE bool read_decimal(struct tgsi_scanner *s, uint64_t limi
    return true;
 }
 
-bool tgsi_read_any_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
+bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
 {
    uint64_t wide;
    bool ok = read_decimal(s, limit, &wide);
@@ -163,8 +184,7 @@ static bool read_bit_pattern(struct tgsi_scanner *s, unsigned max_digits, uint64
    return true;
 }
 
-__attribute__((noinline)) static bool read_float(struct tgsi_scanner *s, bool is_double,
-                                                 uint64_t *bits)
+static bool read_float(struct tgsi_scanner *s, bool is_double, uint64_t *bits)
 {
    /* The application's locale may have a decimal comma. */
    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

@@ -30,22 +30,6 @@ bool tgsi_fail_at(const struct tgsi_scanner *s, const char *at, enum gallite_err
                   const char *format, ...) GIR_PRINTF(4, 5);
 bool tgsi_fail_expected(const struct tgsi_scanner *s, const char *what);
 
-static GIR_ALWAYS_INLINE void tgsi_skip_space_inline(struct tgsi_scanner *s)
-{
-   const char *at = s->at;
-   for (;; at++) {
-      while (*at == ' ')
-         at++;
-      if (*at == '\n') {
-         s->line++;
-         s->line_start = at + 1;
-      } else if (*at > ' ' || (*at != '\t' && *at != '\r')) {
-         break;
-      }
-   }
-   s->at = at;
-}
-
 void tgsi_skip_space(struct tgsi_scanner *s);
 
 static inline char tgsi_peek(struct tgsi_scanner *s)
@@ -55,15 +39,22 @@ static inline char tgsi_peek(struct tgsi_scanner *s)
    return *s->at;
 }
 
+/* If something else follows, it takes nothing, not even the end of a line. */
 static inline bool tgsi_accept(struct tgsi_scanner *s, char punctuation)
 {
-   bool found = *s->at == punctuation || tgsi_peek(s) == punctuation;
-   s->at += found;
-   return found;
+   if (*s->at != punctuation) {
+      struct tgsi_scanner ahead = *s;
+      if (tgsi_peek(&ahead) != punctuation)
+         return false;
+      *s = ahead;
+   }
+   s->at++;
+   return true;
 }
 
 static inline bool tgsi_expect(struct tgsi_scanner *s, char punctuation)
 {
+   tgsi_peek(s);
    return tgsi_accept(s, punctuation) ||
           tgsi_fail_expected(s, (const char[]){ '\'', punctuation, '\'', 0 });
 }
@@ -94,18 +85,24 @@ static inline uint64_t tgsi_load8(const char *chars)
 extern const char tgsi_word_chars[256];
 
 /* May be empty. */
-static inline struct tgsi_word tgsi_scan_word(struct tgsi_scanner *s)
+static inline struct tgsi_word tgsi_word_at(const char *start)
 {
-   tgsi_peek(s);
-   const char *start = s->at, *at = start;
+   const char *at = start;
    while (tgsi_word_chars[(unsigned char)*at])
       at++;
-   s->at = at;
 
    /* Of a word's characters, only lower-case letters have both bit 6 and bit 5. */
    size_t length = at - start;
    uint64_t head = tgsi_load8(start) & (length < 8 ? ((uint64_t)1 << 8 * length) - 1 : UINT64_MAX);
    return (struct tgsi_word){ start, length, head & ~(head >> 1 & 0x2020202020202020) };
+}
+
+static inline struct tgsi_word tgsi_scan_word(struct tgsi_scanner *s)
+{
+   tgsi_peek(s);
+   struct tgsi_word word = tgsi_word_at(s->at);
+   s->at += word.length;
+   return word;
 }
 
 __attribute__((pure)) bool tgsi_word_is_long(const char *chars, size_t length,
@@ -140,17 +137,7 @@ bool tgsi_read_name(struct tgsi_scanner *s, const struct tgsi_vocabulary *vocabu
                     uint8_t *number);
 
 /* Decimal. */
-bool tgsi_read_any_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value);
-
-/* The same; most numbers have one digit. */
-static inline bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value)
-{
-   *value = (unsigned char)*s->at - '0';
-   if (*value > GIR_MIN(limit, 9) || tgsi_is_digit(s->at[1]))
-      return tgsi_read_any_uint(s, limit, value);
-   s->at++;
-   return true;
-}
+bool tgsi_read_uint(struct tgsi_scanner *s, uint32_t limit, uint32_t *value);
 
 static inline unsigned tgsi_number_words(enum tgsi_number_type type)
 {
@@ -166,19 +153,16 @@ static inline bool tgsi_is_channel(char c)
    return (c | 0x20) >= 'w' && (c | 0x20) <= 'z';
 }
 
-/* An optional write mask, with its dot. */
-static inline bool tgsi_read_mask(struct tgsi_scanner *s, unsigned *mask)
+/* Four such characters at once, as tgsi_load4() gives them. Returns false if one is no channel. */
+static inline bool tgsi_spell_swizzle(uint32_t chars, uint16_t *swizzle)
 {
-   *mask = TGSI_ALL_CHANNELS;
-   if (*s->at != '.')
-      return true;
-
-   const char *start = s->at + 1, *at = start;
-   unsigned channels = 0;
-   for (; tgsi_is_channel(*at) && channels < 1u << (*at & 3); at++)
-      channels |= 1u << (*at & 3);
-   *mask = channels;
-   s->at = at;
-   return (channels && !tgsi_word_chars[(unsigned char)*at]) ||
-          tgsi_fail_at(s, start, GALLITE_ERROR_SYNTAX, "a mask is a part of xyzw, in that order");
+   if (((chars | 0x20202020) - 0x01010101 * 'w') & 0xfcfcfcfc)
+      return false;
+   chars &= 0x03030303;
+   chars |= chars >> 4;
+   *swizzle = (chars & 0xff) | (chars >> 8 & 0xff00);
+   return true;
 }
+
+/* An optional write mask, with its dot. */
+bool tgsi_read_mask(struct tgsi_scanner *s, unsigned *mask);

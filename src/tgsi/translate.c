@@ -183,8 +183,6 @@ static bool suits_stage(struct tgsi_translator *t, enum tgsi_opcode opcode)
 static void translate_instruction(struct tgsi_translator *t, const struct tgsi_instruction *instr)
 {
    const struct tgsi_opcode_info *info = &tgsi_opcode_infos[instr->opcode];
-   t->b.loc = gir_add_place(t->b.shader, tgsi_place(t->program, instr->position));
-
    if ((info->form > TGSI_FORM_TEXTURE || gir_op_has(info->ir_op, GIR_DERIVATIVE)) &&
        !suits_stage(t, instr->opcode))
       return;
@@ -210,13 +208,25 @@ static bool has_invariant_output(const struct tgsi_program *program)
    return false;
 }
 
+/* One for each instruction. Gives the first. */
+static uint32_t add_places(struct gir_shader *shader, const struct tgsi_program *program)
+{
+   uint32_t first = shader->places.count, count = program->instructions.count;
+   GIR_RESERVE(shader->arena, shader->places, count);
+   shader->places.count += count;
+   for (uint32_t i = 0; i < count; i++)
+      shader->places.items[first + i] =
+         tgsi_place(program, program->instructions.items[i].position);
+   return first;
+}
+
 static bool translate(struct gir_shader *shader, const struct tgsi_program *program, bool optimize)
 {
    enum { SPARE_INSTRS = 16 };
    uint32_t count = program->instructions.count;
    struct tgsi_translator t = { gir_builder_create(shader, 2 * count + SPARE_INSTRS, optimize),
                                 program };
-   GIR_RESERVE(shader->arena, shader->places, count);
+   uint32_t first_loc = add_places(shader, program);
    tgsi_create_registers(&t);
    if (!tgsi_declare_interface(&t))
       return false;
@@ -224,6 +234,7 @@ static bool translate(struct gir_shader *shader, const struct tgsi_program *prog
    bool all_exact = has_invariant_output(program);
    for (; t.place < count; t.place++) {
       const struct tgsi_instruction *instr = &program->instructions.items[t.place];
+      t.b.loc = first_loc + t.place;
       t.b.alu_flags = all_exact || instr->precise ? GIR_EXACT : 0;
       translate_instruction(&t, instr);
    }

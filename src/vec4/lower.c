@@ -167,8 +167,9 @@ static inline bool has_wide_factor(const struct gir_impl *impl, struct gir_src f
 }
 
 /* Most instructions are ruled out by their opcode alone. */
-static inline bool is_replaced(const struct v4_lowering *lowering, const struct gir_impl *impl,
-                               const struct gir_instr *instr)
+static GIR_ALWAYS_INLINE bool is_replaced(const struct v4_lowering *lowering,
+                                          const struct gir_impl *impl,
+                                          const struct gir_instr *instr)
 {
    if (instr->type != GIR_INSTR_ALU)
       return instr->type != GIR_INSTR_CONST && lowering->lacks_other(impl, instr);
@@ -221,13 +222,18 @@ bool v4_lower(struct gir_shader *shader, const struct v4_lowering *lowering)
 {
    const struct gir_impl *impl = shader->entry->impl;
    bool has_booleans = !gir_bools_are_lowered(impl), has_work = has_booleans;
-   for (gir_def def = 1; !has_work && def < impl->instrs.count; def++)
-      has_work = is_replaced(lowering, impl, gir_instr(impl, def));
+   bool *marked = GIR_NEW_UNSET(shader->arena, bool, impl->instrs.count);
+   gir_for_each_def (def, impl) {
+      const struct gir_instr *instr = gir_instr(impl, def);
+      has_work |= marked[def] =
+         is_replaced(lowering, impl, instr) || (has_booleans && gir_touches_booleans(impl, instr));
+   }
    if (!has_work)
       return true;
 
    struct gir_rewriter *rw = gir_rewrite_begin(shader, impl, lower_instr, (void *)lowering);
    rw->boolean_bit_size = has_booleans ? 32 : 1;
+   rw->marked = marked;
    gir_rewrite_only_changes(rw);
    gir_rewrite_all(rw);
    return gir_rewrite_end(rw);

@@ -25,7 +25,9 @@ struct v4_op *v4_move(struct v4_selector *s, struct v4_value *dest, unsigned mas
 struct v4_operand v4_operand_of(struct v4_selector *s, struct gir_src src, unsigned lanes)
 {
    struct gir_legacy_alu_src chased = { gir_legacy_chase_src(&s->legacy, src) };
-   return v4_chased_operand(s, chased, lanes);
+   struct v4_operand operand = { 0 };
+   v4_set_operand(s, &operand, chased, lanes);
+   return operand;
 }
 
 /* Lanes of a gathered operand that one move can bring. */
@@ -80,7 +82,8 @@ static unsigned find_parts(struct v4_selector *s, const struct gir_legacy_alu_sr
 {
    struct part *end = parts;
    gir_for_each_bit (lane, mask) {
-      struct v4_operand operand = v4_chased_operand(s, lanes[lane], 1);
+      struct v4_operand operand = { 0 };
+      v4_set_operand(s, &operand, lanes[lane], 1);
       struct part *part = parts;
       while (part < end && !joins(s, part, &operand))
          part++;

@@ -46,8 +46,19 @@ static inline void set_dest(struct v4_selector *s, struct v4_op *op, struct gir_
 
 /* ---- ALU ---- */
 
+/* An output is gathered straight from the lanes of its `vec`. */
+static bool is_only_an_output(const struct v4_selector *s, gir_def vec)
+{
+   const struct gir_instr *next = gir_instr(s->impl, vec + 1);
+   return gir_legacy_has_one_use(&s->legacy, vec) && vec + 1 < s->impl->instrs.count &&
+          gir_is_intrinsic(next, GIR_INTRINSIC_store_output) && gir_srcs(s->impl, next)->def == vec;
+}
+
 static void select_vec(struct v4_selector *s, gir_def def)
 {
+   if (is_only_an_output(s, def))
+      return;
+
    struct gir_legacy_alu_src lanes[V4_LANES];
    unsigned defined = 0;
    gir_for_each_bit (lane, s->legacy.live[def]) {
@@ -144,7 +155,7 @@ __attribute__((noinline)) static void select_any_alu(struct v4_selector *s, gir_
    if (gir_op_has(instr->op, GIR_REDUCES))
       op->src_lanes[0] = op->src_lanes[1] = lanes = gir_mask(srcs[0].num_components);
    for (unsigned i = 0; i < instr->num_srcs; i++)
-      op->srcs[i] = v4_chased_operand(s, gir_legacy_chase_alu_src(&s->legacy, def, i), lanes);
+      v4_set_operand(s, &op->srcs[i], gir_legacy_chase_alu_src(&s->legacy, def, i), lanes);
    if (op->fetched != V4_XYZW)
       v4_move_lanes(op, op->mask, op->fetched);
 
@@ -176,7 +187,7 @@ static inline void select_alu(struct v4_selector *s, gir_def def, const struct g
    op->outmod = dest.fsat ? V4_SATURATE : V4_PLAIN;
 #pragma GCC unroll 2
    for (unsigned i = 0; i < 2; i++) {
-      op->srcs[i] = v4_chased_operand(s, gir_legacy_chase_alu_src(&s->legacy, def, i), mask);
+      v4_set_operand(s, &op->srcs[i], gir_legacy_chase_alu_src(&s->legacy, def, i), mask);
       v4_count_read(&op->srcs[i], mask);
    }
 
@@ -215,10 +226,10 @@ static struct v4_op *add_test(struct v4_selector *s, enum v4_op_kind kind, struc
       return v4_new_op(s->program, kind, 0);
    }
 
-   struct v4_operand operands[2];
+   struct v4_operand operands[2] = { 0 };
    for (unsigned i = 0; i < 2; i++) {
-      operands[i] = v4_chased_operand(s, gir_legacy_chase_alu_src(&s->legacy, condition.def, i),
-                                      1u << condition.swizzle);
+      v4_set_operand(s, &operands[i], gir_legacy_chase_alu_src(&s->legacy, condition.def, i),
+                     1u << condition.swizzle);
       operands[i].swizzle = v4_splat(v4_lane(operands[i].swizzle, condition.swizzle));
       if (s->target->compares_in_branch)
          operands[i] = unmodified(s, operands[i], 1);

@@ -21,6 +21,31 @@ static struct stored find_store(const struct v4_selector *s, uint32_t slot, unsi
    return (struct stored){ slot };
 }
 
+static struct v4_value *new_output(struct v4_selector *s, struct v4_output *output, unsigned mask)
+{
+   output->value = v4_new_temp(s, mask);
+   output->value->fixed = true;
+   output->value->export = output->rank ? output : NULL;
+   return output->value;
+}
+
+/* Most outputs are one slot as it was stored, and many of those are one def. */
+static bool select_whole(struct v4_selector *s, struct v4_output *output)
+{
+   uint32_t slot = output->lanes.lanes[0].value / V4_LANES;
+   struct v4_slot whole = v4_output_lanes(slot, V4_LANES);
+   if (memcmp(&whole, &output->lanes, sizeof(whole)) != 0)
+      return false;
+
+   struct stored stored = find_store(s, slot, 0);
+   const struct gir_instr *source = gir_instr(s->impl, stored.value.def);
+   if (source->type == GIR_INSTR_UNDEF || gir_is_alu(source, GIR_OP_vec))
+      return false;
+   v4_move(s, new_output(s, output, stored.mask), stored.mask,
+           v4_operand_of(s, stored.value, stored.mask));
+   return true;
+}
+
 static void select_output(struct v4_selector *s, struct v4_output *output)
 {
    struct gir_legacy_alu_src lanes[V4_LANES];
@@ -43,12 +68,9 @@ static void select_output(struct v4_selector *s, struct v4_output *output)
       mask |= (unsigned)!gir_is_undef(s->impl, lanes[lane].src.ssa) << lane;
    }
 
-   output->value = mask ? v4_new_temp(s, mask) : NULL;
-   if (mask) {
-      output->value->fixed = true;
-      output->value->export = output->rank ? output : NULL;
-      v4_gather_into(s, output->value, lanes, mask);
-   }
+   output->value = NULL;
+   if (mask)
+      v4_gather_into(s, new_output(s, output, mask), lanes, mask);
 }
 
 static void keep_output(struct v4_selector *s, struct v4_value *value)
@@ -63,8 +85,10 @@ static void keep_output(struct v4_selector *s, struct v4_value *value)
 void v4_select_outputs(struct v4_selector *s)
 {
    const struct v4_target *target = s->target;
-   for (unsigned i = 0; i < target->num_outputs; i++)
-      select_output(s, &target->outputs[i]);
+   for (unsigned i = 0; i < target->num_outputs; i++) {
+      if (!select_whole(s, &target->outputs[i]))
+         select_output(s, &target->outputs[i]);
+   }
    for (unsigned i = 0; i < target->num_outputs; i++) {
       if (target->outputs[i].value)
          keep_output(s, target->outputs[i].value);

@@ -56,20 +56,22 @@ struct v4_value *v4_new_input(struct v4_selector *s, enum v4_value_kind kind, un
 /* The `lanes` of a mixed vector as one immediate or varying; or no value, if they are not one. */
 struct v4_place v4_unmix(struct v4_selector *s, struct gir_src src, unsigned lanes);
 
-/* Only the `lanes` of the source mean anything. */
-static GIR_ALWAYS_INLINE struct v4_operand
-v4_chased_operand(struct v4_selector *s, struct gir_legacy_alu_src chased, unsigned lanes)
+/* Only the `lanes` of the source mean anything. It sets just the value, swizzle and modifiers. */
+static GIR_ALWAYS_INLINE void v4_set_operand(struct v4_selector *s, struct v4_operand *operand,
+                                             struct gir_legacy_alu_src chased, unsigned lanes)
 {
    struct gir_src src = chased.src.ssa;
-   struct v4_place place = s->defs[chased.src.is_ssa ? src.def : chased.src.reg.decl];
-   place.swizzle = v4_compose(place.swizzle, v4_from_ir_swizzle(src.swizzle));
-   if (place.is_mixed) {
-      struct v4_place unmixed = v4_unmix(s, src, lanes);
-      place = unmixed.value ? unmixed : place;
+   const struct v4_place *place = &s->defs[chased.src.is_ssa ? src.def : chased.src.reg.decl];
+   struct v4_place unmixed;
+   if (place->is_mixed && (unmixed = v4_unmix(s, src, lanes)).value) {
+      place = &unmixed;
+      operand->swizzle = unmixed.swizzle;
+   } else {
+      operand->swizzle = v4_compose(place->swizzle, v4_from_ir_swizzle(src.swizzle));
    }
-   return (struct v4_operand){ place.value, place.swizzle,
-                               .neg = chased.fneg != (place.neg && !chased.fabs),
-                               .abs = chased.fabs || place.abs };
+   operand->value = place->value;
+   operand->neg = chased.fneg != (place->neg & !chased.fabs);
+   operand->abs = chased.fabs | place->abs;
 }
 
 struct v4_operand v4_operand_of(struct v4_selector *s, struct gir_src src, unsigned lanes);

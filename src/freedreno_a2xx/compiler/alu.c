@@ -33,6 +33,8 @@ static const struct opcodes {
 
 static inline struct opcodes opcodes_of(const struct v4_op *op)
 {
+   if (op->kind == V4_ALU && op->op != GIR_OP_fdot)
+      return opcodes[op->op];
    switch (op->kind) {
    case V4_CUBE: return (struct opcodes){ VECTOR(CUBE) };
    case V4_DISCARD: return (struct opcodes){ SCALAR(KILLNE) };
@@ -40,7 +42,7 @@ static inline struct opcodes opcodes_of(const struct v4_op *op)
    case V4_LOAD: return opcodes[GIR_OP_mov];
    default: break;
    }
-   if (op->op == GIR_OP_fdot && op->src_lanes[0] != V4_ALL_LANES)
+   if (op->src_lanes[0] != V4_ALL_LANES)
       return v4_count(op->src_lanes[0]) == 3 ? (struct opcodes){ VECTOR(DOT3) }
                                              : (struct opcodes){ VECTOR(DOT2ADD) };
    return opcodes[op->op];
@@ -88,7 +90,7 @@ void a2xx_spell_scalar(struct a2xx_scheduler *s, struct a2xx_alu *alu, const str
                                 a2xx_scalar_swizzle(v4_lane(home.lanes, 0), v4_lane(home.lanes, 1)),
                                 .neg = a->neg };
    } else {
-      *src = a2xx_locate(s, a);
+      a2xx_point_at(s, src, a);
       src->swizzle = a2xx_scalar_swizzle(v4_lane(a->value->home.lanes, first),
                                          v4_lane(b->value->home.lanes, second));
    }
@@ -117,25 +119,34 @@ static struct a2xx_src gather_immediates(struct a2xx_scheduler *s, const struct 
 }
 
 /* Lanes that are not written repeat one that is, so that they wait for no fetch. */
-static struct a2xx_src spell_source(struct a2xx_scheduler *s, const struct a2xx_issue *issue,
-                                    unsigned index, const v4_swizzle *components)
+static GIR_ALWAYS_INLINE void spell_source(struct a2xx_scheduler *s, struct a2xx_src *src,
+                                           const struct a2xx_issue *issue, unsigned index,
+                                           const v4_swizzle *components)
 {
    const struct v4_op *leader = issue->vector[0];
    const struct v4_operand *operand = &leader->srcs[index];
-   if (issue->count > 1 && operand->value->kind == V4_IMMEDIATE)
-      return gather_immediates(s, issue, index);
+   if (issue->count > 1 && operand->value->kind == V4_IMMEDIATE) {
+      *src = gather_immediates(s, issue, index);
+      return;
+   }
 
-   struct a2xx_src src = a2xx_locate(s, operand);
-   src.swizzle = v4_compose(src.swizzle, leader->src_lanes[index]
-                                            ? v4_mask_facts[leader->src_lanes[index]].members
-                                            : components[0]);
+   a2xx_point_at(s, src, operand);
+   src->swizzle = v4_compose(src->swizzle, leader->src_lanes[index]
+                                              ? v4_mask_facts[leader->src_lanes[index]].members
+                                              : components[0]);
    for (unsigned i = 1; i < issue->count; i++) {
       const struct v4_op *op = issue->vector[i];
       v4_swizzle own = v4_compose(op->srcs[index].value->home.lanes, op->srcs[index].swizzle);
-      src.swizzle = v4_blend(src.swizzle, v4_compose(own, components[i]),
-                             v4_picked(op->dest->home.lanes, op->mask));
+      src->swizzle = v4_blend(src->swizzle, v4_compose(own, components[i]),
+                              v4_picked(op->dest->home.lanes, op->mask));
    }
-   return src;
+}
+
+static void swap_sources(struct a2xx_src pair[2])
+{
+   struct a2xx_src first = pair[0];
+   pair[0] = pair[1];
+   pair[1] = first;
 }
 
 /* What a plain constant reads beside an indexed one is not known, so the move stands alone. */
@@ -165,14 +176,14 @@ static void spell_vector(struct a2xx_scheduler *s, struct a2xx_alu *alu,
       return;
    }
 
-   unsigned swapped = alu->vector.op == A2XX_VOP_SETGT  ? 1
-                      : alu->vector.op == A2XX_VOP_CNDE ? 3
-                                                        : 0;
-   for (unsigned i = 0; i < leader->num_srcs; i++)
-      alu->src[swapped && i >= swapped / 2 ? swapped - i : i] =
-         spell_source(s, issue, i, components);
-   if (leader->op == GIR_OP_mov && leader->kind == V4_ALU)
+   for (unsigned i = 0, count = leader->num_srcs; i < count; i++)
+      spell_source(s, &alu->src[i], issue, i, components);
+   if (leader->num_srcs == 1 && alu->vector.op == A2XX_VOP_MAX)
       alu->src[1] = alu->src[0];
+   else if (alu->vector.op == A2XX_VOP_SETGT)
+      swap_sources(&alu->src[0]);
+   else if (alu->vector.op == A2XX_VOP_CNDE)
+      swap_sources(&alu->src[1]);
 }
 
 static inline void consume_sources(struct a2xx_scheduler *s, struct v4_op *op)

@@ -36,7 +36,7 @@ bool a2xx_plan_copy(const struct a2xx_scheduler *s, const struct v4_operand *ope
                     const struct v4_operand *beside, struct a2xx_copy *copies, unsigned count)
 {
    unsigned reg = beside->value->home.reg, barred = 0, idle = s->num_idle;
-   if (beside->value->kind != V4_TEMP || !s->vacant[reg] || !v4_is_single(operand->reads) ||
+   if (!a2xx_might_copy(s, operand, beside) ||
        (beside->abs && (!operand->abs || operand->neg != beside->neg)))
       return false;
    for (unsigned i = 0; i < count; i++) {

@@ -23,14 +23,12 @@ static struct v4_operand add_inner(struct v4_program *program, struct v4_op **in
                                mask };
 }
 
-/* (v * a) * b is v * (a * b), for a vector v and scalars a and b. */
+/* (v * a) * b is v * (a * b), for a vector v and scalars a and b. `index` is that of v * a. */
 static struct v4_op *join_scalars(struct v4_program *program, struct v4_op *op, unsigned index,
                                   uint32_t block)
 {
    struct v4_operand via = op->srcs[index];
-   const struct v4_op *product = v4_is_single(op->srcs[!index].reads) && !v4_is_single(via.reads)
-                                    ? private_product(op, &via, block)
-                                    : NULL;
+   const struct v4_op *product = private_product(op, &via, block);
    unsigned scalar = product && v4_is_single(product->srcs[1].reads);
    if (!product || !v4_is_single(product->srcs[scalar].reads))
       return NULL;
@@ -86,6 +84,7 @@ struct v4_op *a2xx_move_factor(struct v4_program *program, struct v4_op *op, uin
 {
    if (op->op == GIR_OP_fcsel)
       return move_out_of_select(program, op, block);
-   struct v4_op *inner = join_scalars(program, op, 0, block);
-   return inner ? inner : join_scalars(program, op, 1, block);
+   unsigned vector = v4_is_single(op->srcs[0].reads);
+   return v4_is_single(op->srcs[1].reads) != vector ? join_scalars(program, op, vector, block)
+                                                    : NULL;
 }

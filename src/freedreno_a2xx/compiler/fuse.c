@@ -83,17 +83,18 @@ static bool is_ready_for(const struct v4_operand *src, const struct v4_op *op)
 
 /* (a * b + ... + c * d) + e starts from e instead, which turns the first product into a
  * multiply-add, and lets the last one stand for the whole sum. */
-static bool start_with_addend(const struct fuser *f, struct v4_op *sum, unsigned index)
+static bool start_with_addend(const struct fuser *f, struct v4_op *sum, unsigned index,
+                              struct v4_op *last)
 {
    enum { MAX_PRODUCTS = 8 };
    struct v4_operand chained = sum->srcs[index], addend = sum->srcs[!index];
-   struct v4_op *last = private_writer(f, sum, &chained), *first = last;
+   struct v4_op *first = last;
    v4_swizzle lanes = chained.swizzle;
    for (unsigned count = 0; first && first->op == GIR_OP_ffma && count < MAX_PRODUCTS; count++) {
       lanes = v4_compose(first->srcs[2].swizzle, lanes);
       first = private_writer(f, first, &first->srcs[2]);
    }
-   if (first == last || !first || first->op != GIR_OP_fmul || !is_ready_for(&addend, first) ||
+   if (!first || first->op != GIR_OP_fmul || !is_ready_for(&addend, first) ||
        !v4_can_sink(last, sum))
       return false;
 
@@ -107,6 +108,17 @@ static bool start_with_addend(const struct fuser *f, struct v4_op *sum, unsigned
       sum->srcs[i] = a2xx_seen_through(last->srcs[i], &chained, sum->mask);
    v4_remove_writers(chained.value);
    return true;
+}
+
+static void fuse_sum(const struct fuser *f, struct v4_op *sum)
+{
+   if (take_product(f, sum))
+      return;
+   for (unsigned index = 0; index < 2; index++) {
+      struct v4_op *last = private_writer(f, sum, &sum->srcs[index]);
+      if (last && last->op == GIR_OP_ffma && start_with_addend(f, sum, index, last))
+         return;
+   }
 }
 
 static bool is_literal(const struct v4_operand *src)
@@ -166,10 +178,10 @@ void a2xx_fuse(struct v4_program *program)
       }
 
       v4_for_each_op (op, block) {
-         if (is_open(op, GIR_OP_fadd) && !take_product(&f, op) && !start_with_addend(&f, op, 0))
-            start_with_addend(&f, op, 1);
-         else if (is_open(op, GIR_OP_ffma) ||
-                  (is_open(op, GIR_OP_fmul) && !f.sum_reads[op->dest->index]))
+         if (is_open(op, GIR_OP_fadd))
+            fuse_sum(&f, op);
+         if (is_open(op, GIR_OP_ffma) ||
+             (is_open(op, GIR_OP_fmul) && !f.sum_reads[op->dest->index]))
             distribute(&f, op);
          if (op->dest && op->dest->carried)
             v4_note_writer(op);

@@ -15,9 +15,12 @@ struct preparer {
 
 static bool check_operation(const struct gir_shader *shader, const struct v4_op *op)
 {
+   if (op->kind == V4_ALU && a2xx_has_opcode(op))
+      return true;
+
    struct gir_place place = gir_place_of(shader, op->loc);
    unsigned max_samplers = a2xx_max_textures(shader->stage);
-   if (op->kind == V4_ALU && !a2xx_has_opcode(op))
+   if (op->kind == V4_ALU)
       return gir_fail(shader->diag, place, GALLITE_ERROR_UNSUPPORTED, "the Adreno 2xx has no %s",
                       gir_op_infos[op->op].name);
    if (op->kind == V4_TEX && op->base >= max_samplers)
@@ -87,9 +90,11 @@ static void move_to_register(struct preparer *p, struct v4_op *op, struct v4_ope
    src->abs = false;
 }
 
-static void fix_operands(struct preparer *p, struct v4_op *op)
+static GIR_ALWAYS_INLINE void fix_operands(struct preparer *p, struct v4_op *op)
 {
    v4_for_each_src (src, op) {
+      if (src->value->kind == V4_TEMP)
+         continue;
       if (src->value->kind == V4_VARYING || src->value->kind == V4_SYSTEM)
          read_from_register(p, src);
       else if (src->value->kind == V4_IMMEDIATE && (src->abs || a2xx_is_fetch(op)))
@@ -105,7 +110,7 @@ static void add_literal_source(struct preparer *p, struct v4_op *op, float value
 
 /* The texture unit wants the face, and the place on it from 1 to 2. That overwrites lanes which
  * nothing else reads. */
-static void project_onto_cube(struct preparer *p, struct v4_op *lookup)
+__attribute__((noinline)) static void project_onto_cube(struct preparer *p, struct v4_op *lookup)
 {
    struct v4_operand direction = lookup->srcs[0];
    struct v4_op cube = { V4_CUBE, .mask = V4_ALL_LANES, .num_srcs = 2,
@@ -144,7 +149,7 @@ static void load_through_address(struct preparer *p, struct v4_op *load)
    load->srcs[0] = (struct v4_operand){ p->address, .reads = 1 };
 }
 
-static void prepare_op(struct preparer *p, struct v4_op *op)
+static GIR_ALWAYS_INLINE void prepare_op(struct preparer *p, struct v4_op *op)
 {
    fix_operands(p, op);
 

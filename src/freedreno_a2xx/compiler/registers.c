@@ -102,6 +102,14 @@ static void allocate_fixed(struct a2xx_scheduler *s, struct v4_value *value)
    occupy(s, value, (struct v4_home){ reg < s->num_regs ? reg : add_register(s), V4_XYZW });
 }
 
+static unsigned lanes_read_now(const struct a2xx_scheduler *s, unsigned reg)
+{
+   unsigned lanes = 0;
+   for (unsigned lane = 0; lane < V4_LANES; lane++)
+      lanes |= (unsigned)(s->regs[reg].last_read[lane] == s->now) << lane;
+   return lanes;
+}
+
 void a2xx_allocate(struct a2xx_scheduler *s, struct v4_op *const *ops, unsigned count)
 {
    unsigned reg = A2XX_COUNTED_REGS, needed = 0;
@@ -130,10 +138,11 @@ void a2xx_allocate(struct a2xx_scheduler *s, struct v4_op *const *ops, unsigned 
          continue;
 
       /* The lanes that have been idle for longest are kept for copies. */
-      unsigned components = a2xx_allocated_components(dest), lanes = s->vacant[reg], fresh = 0;
-      gir_for_each_bit (lane, v4_count(lanes) > v4_count(components) ? lanes : 0)
-         fresh |= (unsigned)(s->regs[reg].last_read[lane] == s->now) << lane;
-      lanes = v4_count(fresh) >= v4_count(components) ? fresh : lanes;
+      unsigned components = a2xx_allocated_components(dest), lanes = s->vacant[reg];
+      if (v4_count(lanes) > v4_count(components)) {
+         unsigned fresh = lanes & lanes_read_now(s, reg);
+         lanes = v4_count(fresh) >= v4_count(components) ? fresh : lanes;
+      }
       occupy(s, dest, (struct v4_home){ reg, v4_pair_up(components, lanes) });
    }
 }

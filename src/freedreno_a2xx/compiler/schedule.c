@@ -42,13 +42,21 @@ static int surplus_of(const struct v4_op *op)
    return op->units == A2XX_SCALAR ? 1 : op->units & A2XX_VECTOR ? -1 : 0;
 }
 
-static void add_candidate(struct a2xx_scheduler *s, struct v4_op *op)
+static inline struct a2xx_candidate candidate_for(struct v4_op *op)
 {
    unsigned units = op->units;
    bool may_share = op->kind == V4_ALU && units != A2XX_SCALAR && !op->src_lanes[0];
-   s->ready[s->num_ready++] =
-      (struct a2xx_candidate){ op, op->urgency, units,
-                               may_share ? v4_count(a2xx_allocated_components(op->dest)) : 0 };
+   return (struct a2xx_candidate){ op, op->urgency, units,
+                                   may_share ? v4_count(a2xx_allocated_components(op->dest)) : 0,
+                                   .claim = units };
+}
+
+static void add_export(struct a2xx_scheduler *s, struct v4_op *op)
+{
+   struct a2xx_candidate *candidate = &s->ready[s->num_ready++];
+   *candidate = candidate_for(op);
+   candidate->claim = op->units == A2XX_SCALAR ? A2XX_SCALAR : 0;
+   candidate->bonus = (op->op != GIR_OP_mov) * 2 + (op->units != A2XX_EITHER) * 2;
 }
 
 /* Returns whether it released any. */
@@ -59,7 +67,7 @@ static bool release_exports(struct block_scheduler *b, unsigned index)
        (b->first_rank_left && b->s->program->target->outputs[index].rank > A2XX_RANK_FIRST))
       return false;
    while (queue->num_ready)
-      add_candidate(b->s, queue->ready[--queue->num_ready]);
+      add_export(b->s, queue->ready[--queue->num_ready]);
    return true;
 }
 
@@ -75,7 +83,7 @@ static void make_ready(struct block_scheduler *b, struct v4_op *op)
    } else if (a2xx_is_fetch(op)) {
       b->fetches[b->num_fetches++] = op;
    } else if (!is_placed_elsewhere(op)) {
-      add_candidate(b->s, op);
+      b->s->ready[b->s->num_ready++] = candidate_for(op);
    }
 }
 
@@ -178,24 +186,17 @@ static struct a2xx_candidate *choose_leader(struct a2xx_scheduler *s)
       { [A2XX_VECTOR] = 24, [A2XX_EITHER] = 4, [A2XX_WHOLE] = 16 },
       { [A2XX_VECTOR] = 32, [A2XX_EITHER] = 24, [A2XX_WHOLE] = 16 },
    };
-   unsigned scalar_only = 0, either = 0;
-   for (const struct a2xx_candidate *candidate = s->ready; candidate < s->ready + s->num_ready;
-        candidate++) {
-      scalar_only += candidate->units == A2XX_SCALAR;
-      either += candidate->units == A2XX_EITHER && !a2xx_export_of(candidate->op);
-   }
+   struct a2xx_candidate *end = s->ready + s->num_ready, *best = NULL;
+   unsigned claims = 0;
+   for (const struct a2xx_candidate *candidate = s->ready; candidate < end; candidate++)
+      claims |= 1u << candidate->claim;
 
-   const uint8_t *bonuses = bonuses_by_units[scalar_only ? 2 : either ? 1 : 0];
-   struct a2xx_candidate *best = NULL;
+   const uint8_t *bonuses =
+      bonuses_by_units[claims >> A2XX_SCALAR & 1 ? 2 : claims >> A2XX_EITHER & 1];
    uint32_t best_score = 0;
-   for (struct a2xx_candidate *candidate = s->ready; candidate < s->ready + s->num_ready;
-        candidate++) {
+   for (struct a2xx_candidate *candidate = s->ready; candidate < end; candidate++) {
       const struct v4_op *op = candidate->op;
-      uint32_t score =
-         candidate->urgency +
-         bonuses[a2xx_export_of(op) && candidate->units != A2XX_SCALAR ? 0 : candidate->units];
-      if (a2xx_export_of(op))
-         score += (op->op != GIR_OP_mov) * 2 + (candidate->units != A2XX_EITHER) * 2;
+      uint32_t score = candidate->urgency + bonuses[candidate->claim] + candidate->bonus;
       if (score > best_score || (score == best_score && op->position < best->op->position)) {
          best = candidate;
          best_score = score;
@@ -253,8 +254,7 @@ static void unfuse(struct block_scheduler *b, struct a2xx_candidate *candidate)
    b->unplaced++;
    b->overdrawn++;
    b->scalar_surplus -= 2;
-   *candidate =
-      (struct a2xx_candidate){ product, product->urgency, product->units, v4_count(sum->mask) };
+   *candidate = candidate_for(product);
 }
 
 static void place_row(struct block_scheduler *b)
@@ -275,11 +275,10 @@ static void place_row(struct block_scheduler *b)
    if (leader) {
       issue.width = leader->width;
       issue.vector[issue.count++] = a2xx_take(s, leader);
-      if (s->num_ready)
-         a2xx_widen_vector(s, &issue, false);
+      bool missed = s->num_ready && a2xx_widen_vector(s, &issue, false);
       if (s->num_ready && units & A2XX_VECTOR)
          a2xx_choose_scalar(s, &issue);
-      if (s->num_ready)
+      if (missed)
          a2xx_widen_vector(s, &issue, true);
    }
    a2xx_add_issue(s, &issue);

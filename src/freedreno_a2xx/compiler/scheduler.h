@@ -65,6 +65,10 @@ struct a2xx_candidate {
    uint32_t urgency;
    uint8_t units; /* enum a2xx_unit */
    uint8_t width; /* the lanes that its result needs; 0 if it cannot share the vector half */
+
+   /* For the choice of a leader: its units, but 0 for a vector export; and a bonus for an export.
+    */
+   uint8_t claim, bonus;
 };
 
 /* The operations of one ALU instruction. Those of the vector half have one opcode, and each of
@@ -162,9 +166,10 @@ static inline void a2xx_consume(struct a2xx_scheduler *s, const struct v4_operan
 
    value->uses -= v4_one_for_each(src->reads);
    unsigned freed = v4_picked(value->home.lanes, src->reads & ~v4_counted_lanes(value->uses));
+   a2xx_moment *last_read = s->regs[value->home.reg].last_read, now = s->now;
    s->vacant[value->home.reg] |= freed;
    gir_for_each_bit (lane, freed)
-      s->regs[value->home.reg].last_read[lane] = s->now;
+      last_read[lane] = now;
 }
 
 /* A phi has writers in several blocks, and a copy must wait for the one that was placed last. */
@@ -194,16 +199,27 @@ struct v4_home a2xx_find_constant(struct a2xx_scheduler *s, const struct v4_slot
                                   unsigned mask);
 
 /* The swizzle is by lane of the operand's operation. */
-static inline struct a2xx_src a2xx_locate(struct a2xx_scheduler *s,
-                                          const struct v4_operand *operand)
+static inline void a2xx_point_at(struct a2xx_scheduler *s, struct a2xx_src *src,
+                                 const struct v4_operand *operand)
 {
    struct v4_value *value = operand->value;
    if (!value->has_home) {
       value->home = a2xx_find_constant(s, &value->origins, value->live);
       value->has_home = true;
    }
-   return (struct a2xx_src){ value->home.reg, v4_compose(value->home.lanes, operand->swizzle),
-                             value->kind == V4_TEMP, operand->neg, operand->abs };
+   src->index = value->home.reg;
+   src->swizzle = v4_compose(value->home.lanes, operand->swizzle);
+   src->is_reg = value->kind == V4_TEMP;
+   src->neg = operand->neg;
+   src->abs = operand->abs;
+}
+
+static inline struct a2xx_src a2xx_locate(struct a2xx_scheduler *s,
+                                          const struct v4_operand *operand)
+{
+   struct a2xx_src src = { 0 };
+   a2xx_point_at(s, &src, operand);
+   return src;
 }
 
 /* Likewise, with its one component in every lane. */
@@ -223,6 +239,14 @@ struct a2xx_copy {
    uint8_t reg, lane;
 };
 
+/* A quick test, which most fail. */
+static inline bool a2xx_might_copy(const struct a2xx_scheduler *s, const struct v4_operand *operand,
+                                   const struct v4_operand *beside)
+{
+   return v4_is_single(operand->reads) && beside->value->kind == V4_TEMP &&
+          s->vacant[beside->value->home.reg];
+}
+
 /* Plans that after `count` other copies, and changes nothing. */
 bool a2xx_plan_copy(const struct a2xx_scheduler *s, const struct v4_operand *operand,
                     const struct v4_operand *beside, struct a2xx_copy *copies, unsigned count);
@@ -234,8 +258,8 @@ void a2xx_make_copy(struct a2xx_scheduler *s, struct v4_operand *operand,
 /* ---- pack.c ---- */
 
 /* These take from the ready operations what fits beside those of the issue. Only with `may_copy` do
- * they spend idle halves on it. */
-void a2xx_widen_vector(struct a2xx_scheduler *s, struct a2xx_issue *issue, bool may_copy);
+ * they spend idle halves on it. The first returns whether another try might take more. */
+bool a2xx_widen_vector(struct a2xx_scheduler *s, struct a2xx_issue *issue, bool may_copy);
 void a2xx_choose_scalar(struct a2xx_scheduler *s, struct a2xx_issue *issue);
 
 static inline struct v4_op *a2xx_take(struct a2xx_scheduler *s, struct a2xx_candidate *candidate)

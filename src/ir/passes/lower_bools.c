@@ -94,15 +94,10 @@ static struct gir_src lower_constant(struct gir_rewriter *rw, gir_def def)
    return gir_build_const(rw->b, lanes, old.num_components, 32);
 }
 
-static bool touches_booleans(const struct gir_impl *impl, const struct gir_instr *instr)
-{
-   return instr->bit_size == 1 || (instr->num_srcs && gir_srcs(impl, instr)[0].bit_size == 1);
-}
-
 bool gir_lower_bools_instr(struct gir_rewriter *rw, gir_def def)
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
-   if (!touches_booleans(rw->old, instr))
+   if (!gir_touches_booleans(rw->old, instr))
       return false;
 
    if (is_branch(instr)) {
@@ -129,7 +124,7 @@ bool gir_bools_are_lowered(const struct gir_impl *impl)
       return true;
    gir_for_each_def (def, impl) {
       const struct gir_instr *instr = gir_instr(impl, def);
-      if (!touches_booleans(impl, instr))
+      if (!gir_touches_booleans(impl, instr))
          continue;
 
       const struct gir_instr *test =

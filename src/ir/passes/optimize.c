@@ -8,8 +8,8 @@ static void drop_temporaries(struct gir_shader *shader)
    uint32_t kept = 0;
    for (uint32_t i = 0; i < shader->variables.count; i++) {
       const struct gir_variable *variable = &shader->variables.items[i];
-      if (!gir_is_temporary(variable))
-         shader->variables.items[kept++] = *variable;
+      if (!gir_is_temporary(variable) && kept++ != i)
+         shader->variables.items[kept - 1] = *variable;
    }
    shader->variables.count = kept;
 }

@@ -62,7 +62,8 @@ bool gir_opt_flatten_by_divergence(struct gir_shader *shader, unsigned max_cost,
 bool gir_opt_matrix_chains(struct gir_shader *shader);
 
 /* Moves arithmetic on uniforms alone into the preamble, whose results take at most `max_slots`. The
- * host knows only the first `num_uniforms` slots. */
+ * host knows only the first `num_uniforms` slots. Results have 32 bits, so a condition moves only
+ * once booleans are lowered. */
 bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots, uint32_t num_uniforms);
 
 /* ---- Lowering, after gir_lower_variables() ---- */
@@ -79,6 +80,11 @@ bool gir_lower_ints_to_floats(struct gir_shader *shader);
 /* After that: every boolean becomes 1.0 or 0.0, and `bcsel` becomes `fcsel`. Only `if` and
  * `discard_if` still read 1 bit, always straight from `flt`, `fge`, `feq` or `fneu`. */
 bool gir_lower_bools_to_floats(struct gir_shader *shader);
+
+static inline bool gir_touches_booleans(const struct gir_impl *impl, const struct gir_instr *instr)
+{
+   return instr->bit_size == 1 || (instr->num_srcs && gir_srcs(impl, instr)[0].bit_size == 1);
+}
 
 /* Whether the only booleans are comparisons that branches read. */
 bool gir_bools_are_lowered(const struct gir_impl *impl);

@@ -1,10 +1,11 @@
 /* Moves the largest expressions on uniforms and constants into a function of their own, wherever
  * they stand: they have no effects, and the host's time is not counted for each pixel. Needs SSA.
- * A forward sweep finds them, a backward one gives their results lanes, and each of the two
- * functions is then a rewrite with its own live lanes. */
+ * A forward sweep finds them, and a backward one gives their results lanes. Nothing has to be
+ * inserted, so the shader is changed in place. */
 #include "ir/live.h"
 #include "ir/passes/passes.h"
-#include "ir/rewrite.h"
+#include "ir/src.h"
+#include "ir/validate.h"
 
 enum { SLOT_LANES = 4 };
 
@@ -16,12 +17,13 @@ enum kind {
 
 struct result {
    uint32_t slot;
-   unsigned mask; /* 0 if the def is not stored */
+   uint16_t lanes; /* a swizzle: where each component of the def is */
+   uint8_t mask;   /* those lanes; 0 if the def is not stored */
 };
 
 struct mover {
-   const struct gir_impl *old;
-   struct gir_rewriter *rw;
+   struct gir_arena *arena;
+   struct gir_impl *impl;
    uint8_t *kinds;                    /* by def: enum kind */
    uint16_t *in_shader, *in_preamble; /* by def: the lanes that each needs */
    struct result *results;            /* by def */
@@ -38,7 +40,7 @@ static enum kind classify(const struct mover *m, const struct gir_instr *instr)
    case GIR_INSTR_INTRINSIC:
       if (instr->op != GIR_INTRINSIC_load_uniform_indirect)
          return instr->op == GIR_INTRINSIC_load_uniform &&
-                      gir_index(m->old, instr, GIR_INDEX_base) < m->num_uniforms
+                      gir_index(m->impl, instr, GIR_INDEX_base) < m->num_uniforms
                    ? UNIFORM
                    : VARIES;
       break;
@@ -53,22 +55,12 @@ static enum kind classify(const struct mover *m, const struct gir_instr *instr)
    }
 
    for (unsigned i = 0; i < instr->num_srcs; i++) {
-      enum kind source = m->kinds[gir_srcs(m->old, instr)[i].def];
+      enum kind source = m->kinds[gir_srcs(m->impl, instr)[i].def];
       if (source == VARIES)
          return VARIES;
       kind = GIR_MAX(kind, source);
    }
    return kind;
-}
-
-/* A boolean comes back through a comparison, so to store a comparison would gain nothing. */
-static bool is_worth_storing(const struct mover *m, gir_def def)
-{
-   const struct gir_instr *instr = gir_instr(m->old, def);
-   if (m->kinds[def] != COMPUTED)
-      return false;
-   return instr->bit_size == 32 ||
-          (instr->bit_size == 1 && gir_op_infos[instr->op].result_type != GIR_BOOL);
 }
 
 /* Takes the fullest slot that has room. Returns false if there is none. */
@@ -83,18 +75,23 @@ static bool place(struct mover *m, gir_def def)
    uint32_t slot =
       room == SLOT_LANES ? m->num_slots++ : m->with_room[room].items[--m->with_room[room].count];
    if (room > count)
-      *GIR_PUSH(m->rw->b->shader->arena, m->with_room[room - count]) = slot;
-   m->results[def] = (struct result){ slot, gir_mask(count) << (SLOT_LANES - room) };
+      *GIR_PUSH(m->arena, m->with_room[room - count]) = slot;
+
+   unsigned mask = gir_mask(count) << (SLOT_LANES - room);
+   struct gir_src packed = gir_pick(gir_undef(SLOT_LANES, 32), mask);
+   m->results[def] =
+      (struct result){ slot, gir_spread(packed, m->in_shader[def], SLOT_LANES).swizzle, mask };
    return true;
 }
 
 static void choose_results(struct mover *m)
 {
-   const struct gir_impl *impl = m->old;
+   const struct gir_impl *impl = m->impl;
    gir_for_each_def_reverse (def, impl) {
       if (m->kinds[def] == VARIES || !gir_instr(impl, def)->num_srcs)
          continue;
-      if (m->in_shader[def] && is_worth_storing(m, def) && place(m, def))
+      if (m->in_shader[def] && m->kinds[def] == COMPUTED && gir_instr(impl, def)->bit_size == 32 &&
+          place(m, def))
          m->in_preamble[def] |= m->in_shader[def];
       else if (m->in_shader[def])
          gir_mark_live_sources(impl, def, m->in_shader);
@@ -103,61 +100,84 @@ static void choose_results(struct mover *m)
    }
 }
 
-static void store_result(struct gir_builder *b, struct result result, struct gir_src value)
+/* Dead lanes are computed too, from undefs where their sources stay behind. */
+static gir_def copy_to(const struct mover *m, struct gir_impl *preamble, gir_def def,
+                       const gir_def *copies)
 {
-   if (value.bit_size == 1)
-      value = GIR_ALU(b, b2f, value);
-   value = gir_spread(value, result.mask, SLOT_LANES);
-   struct gir_indices indices = { .base = result.slot, .write_mask = result.mask };
-   gir_build_intrinsic(b, GIR_INTRINSIC_store_preamble, 0, 0, &value, &indices);
+   const struct gir_instr *instr = gir_instr(m->impl, def);
+   gir_def copy = gir_impl_append(m->arena, preamble, *instr, gir_srcs(m->impl, instr),
+                                  gir_words(m->impl, instr));
+   struct gir_src *srcs = gir_srcs(preamble, gir_instr(preamble, copy));
+   for (unsigned i = 0; i < instr->num_srcs; i++)
+      srcs[i].def = copies[srcs[i].def];
+   return copy;
 }
 
-static void build_preamble(const struct mover *m)
+static void store_result(const struct mover *m, struct gir_impl *preamble, gir_def def,
+                         gir_def copy)
 {
-   struct gir_shader *shader = m->rw->b->shader;
-   struct gir_builder b = gir_builder_create(shader, 4 * SLOT_LANES * m->num_slots, true);
-   struct gir_rewriter host = *m->rw;
-   host.b = &b;
-   host.hook = NULL;
-   host.live = m->in_preamble;
-   gir_rewrite_only_changes(&host);
-
-   gir_for_each_def (def, host.old) {
-      if (!host.live[def])
-         continue;
-      gir_rewrite_instr(&host, def);
-      if (m->results[def].mask)
-         store_result(&b, m->results[def], gir_pick(host.map[def], m->in_shader[def]));
-   }
-
-   shader->preamble = gir_add_function(shader, "preamble");
-   gir_function_set_impl(shader->preamble, b.impl);
-}
-
-static bool load_result(struct gir_rewriter *rw, gir_def def)
-{
-   struct result result = ((const struct mover *)rw->data)->results[def];
-   if (!result.mask)
-      return false;
-
-   struct gir_indices indices = { .base = result.slot };
+   struct result result = m->results[def];
    struct gir_src value =
-      gir_build_intrinsic(rw->b, GIR_INTRINSIC_load_preamble, SLOT_LANES, 32, NULL, &indices);
-   value = gir_pick(value, result.mask);
-   if (gir_instr(rw->old, def)->bit_size == 1)
-      value = GIR_ALU(rw->b, fneu, value, gir_float_like(rw->b, 0, value));
-   gir_rewrite_alu_result(rw, def, value);
-   return true;
+      gir_spread(gir_pick(gir_whole(preamble, copy), m->in_shader[def]), result.mask, SLOT_LANES);
+   struct gir_instr store = { GIR_INSTR_INTRINSIC, GIR_INTRINSIC_store_preamble, .num_words = 2,
+                              .num_srcs = 1, .loc = gir_instr(preamble, copy)->loc };
+   gir_impl_append(m->arena, preamble, store, &value,
+                   (const uint32_t[]){ result.slot, result.mask });
+}
+
+static void load_result(const struct mover *m, gir_def def)
+{
+   struct gir_instr *instr = gir_instr(m->impl, def);
+   *instr = (struct gir_instr){ GIR_INSTR_INTRINSIC, GIR_INTRINSIC_load_preamble,
+                                SLOT_LANES,          32,
+                                .num_words = 1,      .first_word = m->impl->words.count,
+                                .loc = instr->loc };
+   *GIR_PUSH(m->arena, m->impl->words) = m->results[def].slot;
+   m->in_shader[def] = m->results[def].mask;
+}
+
+/* What the shader no longer needs becomes an undef there. */
+static struct gir_impl *move_out(const struct mover *m)
+{
+   struct gir_impl *impl = m->impl;
+   struct gir_impl *preamble = gir_impl_create(m->arena, impl->instrs.count);
+   gir_def *copies = GIR_NEW(m->arena, gir_def, impl->instrs.count);
+   gir_for_each_def (def, impl) {
+      if (!m->in_preamble[def])
+         continue;
+
+      struct gir_instr *instr = gir_instr(impl, def);
+      copies[def] = copy_to(m, preamble, def, copies);
+      if (m->results[def].mask) {
+         store_result(m, preamble, def, copies[def]);
+         load_result(m, def);
+      } else if (!m->in_shader[def]) {
+         *instr = (struct gir_instr){ GIR_INSTR_UNDEF, 0, instr->num_components, instr->bit_size };
+      }
+   }
+   impl->contains |= 1 << GIR_INSTR_INTRINSIC | 1 << GIR_INSTR_UNDEF;
+   return preamble;
+}
+
+static void follow_results(const struct mover *m)
+{
+   for (struct gir_src *src = m->impl->srcs.items, *end = src + m->impl->srcs.count; src < end;
+        src++) {
+      const struct result *result = &m->results[src->def];
+      if (result->mask)
+         *src = gir_swizzle_short((struct gir_src){ src->def, result->lanes, SLOT_LANES, 32 },
+                                  src->swizzle, src->num_components);
+   }
 }
 
 bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots, uint32_t num_uniforms)
 {
-   const struct gir_impl *impl = shader->entry->impl;
+   struct gir_impl *impl = shader->entry->impl;
    struct gir_arena *arena = shader->arena;
    if (shader->preamble || !max_slots)
       return true;
 
-   struct mover m = { .old = impl, .max_slots = max_slots, .num_uniforms = num_uniforms };
+   struct mover m = { arena, impl, .max_slots = max_slots, .num_uniforms = num_uniforms };
    bool has_work = false;
    m.kinds = GIR_NEW_UNSET(arena, uint8_t, impl->instrs.count);
    m.kinds[GIR_UNDEF] = UNIFORM;
@@ -169,16 +189,17 @@ bool gir_opt_preamble(struct gir_shader *shader, uint32_t max_slots, uint32_t nu
    if (!has_work)
       return true;
 
-   m.rw = gir_rewrite_begin_given(shader, impl, load_result, &m, m.kinds);
-   m.in_shader = m.rw->live;
+   struct gir_blocks blocks = gir_find_blocks(arena, impl);
+   m.in_shader = gir_find_live_lanes_given(arena, impl, &blocks, m.kinds);
    m.in_preamble = GIR_NEW(arena, uint16_t, impl->instrs.count);
    m.results = GIR_NEW(arena, struct result, impl->instrs.count);
    choose_results(&m);
+   impl->known_live = m.in_shader;
    if (!m.num_slots)
       return true;
 
-   build_preamble(&m);
-   gir_rewrite_only_changes(m.rw);
-   gir_rewrite_all(m.rw);
-   return gir_rewrite_end(m.rw);
+   shader->preamble = gir_add_function(shader, "preamble");
+   gir_function_set_impl(shader->preamble, move_out(&m));
+   follow_results(&m);
+   return gir_check_pass(shader);
 }
