@@ -3,9 +3,10 @@ fuzz_targets = static_library('fuzz-targets',
   c_args: '-DFUZZ_INCLUDES="@0@"'.format(meson.project_source_root() / 'tests/glsl/includes'),
   dependencies: [internal, cmocka],
 )
+fuzz_deps = declare_dependency(link_with: fuzz_targets, dependencies: internal,
+  link_args: '-Wl,--wrap=gallite_draw,--wrap=vtest_write_descriptor')
 
-replay = executable('replay', 'replay.c', objects: unchunked_arena, link_with: fuzz_targets,
-  dependencies: internal)
+replay = executable('replay', 'replay.c', objects: unchunked_arena, dependencies: fuzz_deps)
 test('fuzz-replay', python, args: files('test_replay.py'),
   env: command_env + {
     'GALLITE_REPLAY': replay.full_path(),
@@ -15,6 +16,6 @@ test('fuzz-replay', python, args: files('test_replay.py'),
 
 # For scripts/fuzz.
 if cc.get_id() == 'clang'
-  executable('libfuzzer', 'libfuzzer.c', objects: unchunked_arena, link_with: fuzz_targets,
-    dependencies: internal, link_args: '-fsanitize=fuzzer', build_by_default: false)
+  executable('libfuzzer', 'libfuzzer.c', objects: unchunked_arena, dependencies: fuzz_deps,
+    link_args: '-fsanitize=fuzzer', build_by_default: false)
 endif
