@@ -14,7 +14,7 @@ enum { NUM_MEMORIES = 8, MEMORY_SIZE = 64, HEAD_SIZE = NUM_MEMORIES * MEMORY_SIZ
 static const uint8_t *head;
 static unsigned memories_shared;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 __typeof__(vtest_write_descriptor) __real_vtest_write_descriptor, __wrap_vtest_write_descriptor;
 __typeof__(gallite_draw) __real_gallite_draw, __wrap_gallite_draw;
 
@@ -35,7 +35,7 @@ enum gallite_error __wrap_gallite_draw(struct gallite_pipe *pipe,
    shorter.instances = GIR_MIN(info->instances, 3);
    return __real_gallite_draw(pipe, &shorter);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static void note_report(const char *text, void *data)
 {
