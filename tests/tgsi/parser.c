@@ -1,6 +1,6 @@
 /* What the reader accepts, what it says about the rest, and that no text can crash it. */
 #include "fixture.h"
-#include "tgsi/program.h"
+#include "tgsi/write.h"
 
 #define HEAD "FRAG\nDCL OUT[0], COLOR\nDCL TEMP[0..1]\nDCL CONST[0..3]\n"
 
@@ -220,12 +220,79 @@ TEST(mutants_are_read_or_refused)
    assert_in_range(accepted, MUTANTS / 100, MUTANTS / 2);
 }
 
+static const char plain_sample[] = "FRAG\n"
+                                   "DCL IN[0].xy, GENERIC[9], PERSPECTIVE\n"
+                                   "DCL IN[1], POSITION, LINEAR\n"
+                                   "DCL OUT[0], COLOR\n"
+                                   "DCL SAMP[0..1]\n"
+                                   "DCL SVIEW[0], 2D, FLOAT\n"
+                                   "DCL SVIEW[1], RECT, FLOAT\n"
+                                   "DCL CONST[0..1000]\n"
+                                   "DCL TEMP[0..12]\n"
+                                   "IMM[0] UINT32 {0, 4294967295, 1065353216, 7}\n"
+                                   "  0: TEX TEMP[10], IN[0].xyyy, SAMP[0], 2D\n"
+                                   "  1: TXP TEMP[1].xw, IN[1], SAMP[1], RECT\n"
+                                   "  2: FSLT TEMP[2].z, -|TEMP[10].wzyx|, CONST[999]\n"
+                                   "  3: UIF TEMP[2].zzzz :5\n"
+                                   "  4:   MUL_SAT TEMP[1].yz, -IMM[0].zzzz, |IN[1]|\n"
+                                   " 10: ELSE :7\n"
+                                   " 11:   OR TEMP[1], TEMP[2], CONST[1000].xxyy\n"
+                                   "100: ENDIF\n"
+                                   "101: LRP OUT[0], TEMP[1], TEMP[10], IN[0].xyxy\n"
+                                   "102: END\n";
+
+/* A line that ends in CRLF is never plain. Gives whether the text is a program. */
+static bool means_the_same_with_crlf(const char *text, size_t length)
+{
+   begin(&session);
+   struct gir_text crlf = { &session.arena };
+   for (size_t i = 0; i < length; i++) {
+      gir_text_append(&crlf, "\r", text[i] == '\n');
+      gir_text_append(&crlf, &text[i], 1);
+   }
+   struct gir_diag diag = { .log.arena = &session.arena };
+   const struct tgsi_program *plain = tgsi_parse(&session.arena, &session.diag, "t", text, length);
+   const struct tgsi_program *general =
+      tgsi_parse(&session.arena, &diag, "t", crlf.chars.items, crlf.chars.count);
+   assert_string_equal(gir_text_string(&session.diag.log), gir_text_string(&diag.log));
+   if (!plain)
+      return false;
+
+   struct gir_text first = { &session.arena }, second = { &session.arena };
+   tgsi_write_text(plain, &first);
+   tgsi_write_text(general, &second);
+   assert_string_equal(gir_text_string(&first), gir_text_string(&second));
+   for (uint32_t i = 0; i < plain->instructions.count; i++)
+      assert_memory_equal(&plain->instructions.items[i].position,
+                          &general->instructions.items[i].position, sizeof(struct tgsi_position));
+   return true;
+}
+
+TEST(plain_lines_mean_what_others_do)
+{
+   enum { MUTANTS = 20000 };
+   static const char continued[] = "FRAG\nDCL IN[0], COLOR\n, CONSTANT\nDCL TEMP[0]\n"
+                                   "  0: UIF TEMP[0].xxxx\n :2\n  1: ENDIF\n  2: END\n";
+   assert_true(means_the_same_with_crlf(continued, sizeof(continued) - 1));
+   assert_true(means_the_same_with_crlf(plain_sample, sizeof(plain_sample) - 1));
+
+   uint64_t seed = 1;
+   unsigned accepted = 0;
+   for (unsigned i = 0; i < MUTANTS; i++) {
+      char text[sizeof(plain_sample)];
+      memcpy(text, plain_sample, sizeof(text));
+      accepted += means_the_same_with_crlf(text, mutate(text, sizeof(text) - 1, &seed));
+   }
+   assert_in_range(accepted, MUTANTS / 100, MUTANTS / 2);
+}
+
 int main(void)
 {
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(parses_every_part),
       cmocka_unit_test(places_variables_and_instructions),
       cmocka_unit_test(accepts_other_spellings),
+      cmocka_unit_test(plain_lines_mean_what_others_do),
       cmocka_unit_test(errors_have_a_place_and_a_cause),
       cmocka_unit_test(nesting_is_limited),
       cmocka_unit_test(mutants_are_read_or_refused),
