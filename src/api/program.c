@@ -2,6 +2,8 @@
 #include "api/program.h"
 
 #include "api/interface.h"
+#include "ir/clone.h"
+#include "ir/rewrite.h"
 #include "ir/text/text.h"
 
 enum gallite_error gallite_program_error(const struct gallite_program *program)
@@ -63,7 +65,14 @@ static void print_assembly(void *data)
 static void print_ir(void *data)
 {
    struct printing *printing = data;
-   printing->text = gir_print(printing->program->shader);
+   struct gir_shader *shader = printing->program->shader;
+
+   /* What moved to the preamble has left undefs behind. */
+   if (shader->preamble && printing->program->target->describe) {
+      shader = gir_clone_shader(shader->arena, shader->diag, shader);
+      gir_rewrite_changes(shader, NULL, NULL);
+   }
+   printing->text = gir_print(shader);
 }
 
 const char *gallite_program_text(struct gallite_program *program, enum gallite_text form)

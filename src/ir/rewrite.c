@@ -32,13 +32,13 @@ void gir_rewrite_only_changes(struct gir_rewriter *rw)
 {
    rw->copies = GIR_NEW(rw->b->shader->arena, gir_def, rw->old->instrs.count);
 
-   /* A copy finds its words where they were. */
+   /* A copy finds its words where they were, and notes only its type. */
    struct gir_impl *impl = rw->b->impl;
    assert(impl->instrs.count == 1);
    GIR_RESERVE(rw->b->shader->arena, impl->words, rw->old->words.count);
    impl->words.count = rw->old->words.count;
    memcpy(impl->words.items, rw->old->words.items, impl->words.count * sizeof(uint32_t));
-   impl->contains = rw->old->contains;
+   impl->contains = rw->old->contains & ~gir_mask(GIR_INSTR_TYPE_COUNT);
 }
 
 bool gir_rewrite_end(struct gir_rewriter *rw)
@@ -194,6 +194,7 @@ static GIR_ALWAYS_INLINE bool copy_as_it_is(struct gir_rewriter *rw, gir_def def
          return false;
    }
 
+   impl->contains |= 1u << instr->type;
    gir_def copy = rw->copies[def] = gir_impl_commit(impl, instr);
    rw->map[def] = gir_make_src(copy, instr->num_components, instr->bit_size);
    return true;
@@ -213,7 +214,7 @@ static void note_unchanged(struct gir_rewriter *rw, gir_def def, const struct gi
       rw->copies[def] = last;
 }
 
-void gir_rewrite_instr(struct gir_rewriter *rw, gir_def def)
+static void rewrite_instr(struct gir_rewriter *rw, gir_def def)
 {
    const struct gir_instr *instr = gir_instr(rw->old, def);
    rw->b->loc = instr->loc;
@@ -240,7 +241,7 @@ static void rewrite_each(struct gir_rewriter *rw, gir_def first, gir_def end, un
       if (rw->live[def]) {
          if (rw->marked && !rw->marked[def] && copy_as_it_is(rw, def, instr))
             continue;
-         gir_rewrite_instr(rw, def);
+         rewrite_instr(rw, def);
          if (rw->b->unreachable || diag->error)
             return;
       }

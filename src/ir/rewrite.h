@@ -81,9 +81,6 @@ void gir_rewrite_if(struct gir_rewriter *rw, gir_def marker, struct gir_src cond
 void gir_rewrite_loop(struct gir_rewriter *rw, gir_def marker, const struct gir_carry *carried,
                       uint32_t num_carried);
 
-/* Rewrites one live instruction, through the hook. */
-void gir_rewrite_instr(struct gir_rewriter *rw, gir_def def);
-
 /* Rewrites from `first` up to `end`, which are in one arm or body. */
 void gir_rewrite_range(struct gir_rewriter *rw, gir_def first, gir_def end);
 
