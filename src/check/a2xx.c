@@ -80,6 +80,7 @@ static void copy_lanes(float *values, const struct a2xx_value *value, unsigned c
 static void read_outcome(const struct a2xx_binary *code, const struct check_profile *profile,
                          const struct a2xx_group *group, struct check_outcome *outcome)
 {
+   outcome->executed = A2XX_THREADS * group->executed;
    for (unsigned t = 0; t < A2XX_THREADS; t++) {
       const struct a2xx_invocation *invocation = &group->invocations[t];
       float *values = outcome->values[profile->has_pixels ? check_pixel_of(t) : t];

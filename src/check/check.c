@@ -73,6 +73,7 @@ struct check_report check_program(const struct gir_shader *reference,
 
    struct check_random random = { options.seed };
    report.verdict = check_build_suite(&suite, machine, check_random_fork(&random), reference->diag);
+   report.executed = (double)suite.executed / (double)GIR_MAX(suite.num_pixels, 1);
    if (report.verdict == CHECK_PASSED && options.num_mutants) {
       /* Otherwise every program would be mutated at the same places. */
       random.state += program->binary.size;

@@ -29,6 +29,7 @@ enum check_fate {
 struct check_report {
    enum check_verdict verdict;
    uint32_t fates[CHECK_FATE_COUNT];
+   double executed; /* the mean of a pixel's or a vertex's instructions on the model; or 0 */
 };
 
 bool check_supports(const struct api_target *target);

@@ -126,6 +126,7 @@ static enum check_ending run(struct check_machine *machine, const struct check_d
    if (!pp_model_run(machine->model, &state, &quad, diag))
       return CHECK_FAULTED;
 
+   outcome->executed = 0;
    for (unsigned thread = 0; thread < PP_QUAD_THREADS; thread++) {
       const struct pp_fragment *fragment = &quad.fragments[thread];
       float *values = outcome->values[check_pixel_of(thread)];
@@ -134,6 +135,7 @@ static enum check_ending run(struct check_machine *machine, const struct check_d
             output(fragment, code->writes_color, code->color_register, lane);
       values[CHECK_DEPTH] = output(fragment, code->writes_depth, code->depth_register, 0);
       values[CHECK_DISCARD] = fragment->discarded;
+      outcome->executed += fragment->executed;
 
       if (fragment->discarded && !code->discards) {
          gir_fail(diag, (struct gir_place){ machine->file }, GALLITE_ERROR_INTERNAL,

@@ -22,6 +22,7 @@ enum check_output {
 /* Pixels are in the interpreter's order. An undefined value is a NaN. */
 struct check_outcome {
    float values[GIR_QUAD][CHECK_MAX_OUTPUTS];
+   uint32_t executed; /* on a model: the instructions of each pixel, added up */
 };
 
 /* The arithmetic of a model, and so the size of the rounding errors to expect from it. */

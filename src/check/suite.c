@@ -82,6 +82,8 @@ enum check_verdict check_build_suite(struct check_suite *suite, struct check_mac
          return CHECK_FAILED;
       }
 
+      suite->executed += finding.executed;
+      suite->num_pixels += finding.executed ? GIR_QUAD : 0;
       for (unsigned i = 0; i < CHECK_MAX_OUTPUTS; i++)
          progress.confirmed[i] += finding.confirmed[i];
 

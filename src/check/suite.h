@@ -7,6 +7,7 @@
 struct check_suite {
    struct check_bench bench;
    GIR_ARRAY(struct check_trial) trials;
+   uint64_t executed, num_pixels; /* by the program's own machine */
 };
 
 /* Draws the trials, and judges the program's own machine by each as it comes. */

@@ -155,6 +155,8 @@ struct check_finding check_judge(const struct check_bench *bench, struct check_m
    if (ending == CHECK_FAULTED)
       return judge_fault(bench, trial, precision, &fault, diag);
 
+   finding.executed = actual.executed;
+
    /* GLSL leaves derivatives undefined after a neighbour's discard. */
    for (unsigned pixel = 0; ending == CHECK_MISSED_A_NEIGHBOUR && pixel < GIR_QUAD; pixel++) {
       if (actual.values[pixel][CHECK_DISCARD] == 1)

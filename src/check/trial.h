@@ -33,6 +33,7 @@ struct check_finding {
    unsigned pixel;                        /* where it is wrong; 0 after a fault */
    bool undefined;                        /* it is wrong by a fault, or by giving no number */
    unsigned confirmed[CHECK_MAX_OUTPUTS]; /* the pixels where the output is surely right */
+   uint32_t executed;                     /* as in the outcome; 0 if there was none */
 };
 
 /* Returns false if the shader ran out of steps. */

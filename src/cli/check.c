@@ -7,20 +7,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { KEY_SEED = CLI_FIRST_KEY, KEY_MUTATE, MAX_MUTANTS = 1000 };
+enum { KEY_SEED = CLI_FIRST_KEY, KEY_MUTATE, KEY_EXECUTED, MAX_MUTANTS = 1000 };
 
 struct checking {
    struct cli_options options;
    struct check_options check;
+   bool shows_executed;
+   double executed;
    uint64_t verdicts[CHECK_VERDICT_COUNT], not_compiled, fates[CHECK_FATE_COUNT];
 };
 
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
-   struct check_options *options = state->input;
+   struct checking *checking = state->input;
+   struct check_options *options = &checking->check;
    switch (key) {
    case KEY_SEED: options->seed = cli_parse_number(state, arg, 0, UINT32_MAX); return 0;
    case KEY_MUTATE: options->num_mutants = cli_parse_number(state, arg, 1, MAX_MUTANTS); return 0;
+   case KEY_EXECUTED: checking->shows_executed = true; return 0;
    default: return ARGP_ERR_UNKNOWN;
    }
 }
@@ -59,13 +63,16 @@ static uint64_t count_caught(const uint64_t *fates)
 
 static bool check_job(struct cli_job *job, void *data)
 {
+   const struct checking *checking = data;
    struct check_report *report = job->result = cli_need(malloc(sizeof(*report)));
    *report = (struct check_report){ CHECK_FAILED };
-   if (!api_guard(job->program, check_guarded, &(struct task){ data, job, report }))
+   if (!api_guard(job->program, check_guarded, &(struct task){ checking, job, report }))
       return cli_fail(job->errors, job->path, "out of memory");
 
    static const char *const verdicts[CHECK_VERDICT_COUNT] = { "passed", "inconclusive", "FAILED" };
    fprintf(job->out, "%s: %s", job->path, verdicts[report->verdict]);
+   if (checking->shows_executed && report->executed)
+      fprintf(job->out, "; executes %.1f instructions", report->executed);
    if (report->fates[CHECK_MISSED])
       fprintf(job->out, "; live mutants missed: %" PRIu32, report->fates[CHECK_MISSED]);
    fputc('\n', job->out);
@@ -82,6 +89,7 @@ static void add_up(const char *path, void *result, const char *errors, void *dat
       return;
    }
    checking->verdicts[report->verdict]++;
+   checking->executed += report->executed;
    for (unsigned i = 0; i < CHECK_FATE_COUNT; i++)
       checking->fates[i] += report->fates[i];
    free(report);
@@ -95,6 +103,8 @@ static void print_summary(const struct checking *checking)
           check_has_model(checking->options.target) ? "on the model" : "read back",
           verdicts[CHECK_PASSED], verdicts[CHECK_INCONCLUSIVE], verdicts[CHECK_FAILED],
           checking->not_compiled);
+   if (checking->shows_executed)
+      printf("executed: %.1f instructions, for one run of each shader\n", checking->executed);
    if (!checking->check.num_mutants)
       return;
 
@@ -114,8 +124,9 @@ static enum cli_status run(struct checking *checking, const char *command)
    const struct api_target *target = checking->options.target;
    if (!check_supports(target))
       return cli_misuse(command, "the target %s has no model to run on", target->name);
-   if (checking->check.num_mutants && !check_has_model(target))
-      return cli_misuse(command, "the target %s has no machine code to mutate", target->name);
+   if ((checking->check.num_mutants || checking->shows_executed) && !check_has_model(target))
+      return cli_misuse(command, "the target %s has no machine code to %s", target->name,
+                        checking->shows_executed ? "count" : "mutate");
 
    bool sound =
       cli_run_batch(&checking->options, &(struct cli_batch){ check_job, add_up, checking });
@@ -129,6 +140,8 @@ enum cli_status cli_check(int argc, char **argv)
       { "seed", KEY_SEED, "N", .doc = "Draw other random inputs" },
       { "mutate", KEY_MUTATE, "N",
         .doc = "Also break each binary that passes in N ways, and count how many are caught" },
+      { "executed", KEY_EXECUTED,
+        .doc = "Also give the mean number of instructions that a pixel or a vertex executes" },
       { 0 },
    };
    static const struct argp argp = {
@@ -140,7 +153,7 @@ enum cli_status cli_check(int argc, char **argv)
       "\vExample: gallite check -t mali400 --mutate 30 examples",
    };
    struct checking checking = { 0 };
-   checking.options = cli_parse(argp, &checking.check, CLI_COMPILES | CLI_BATCHES, argc, argv);
+   checking.options = cli_parse(argp, &checking, CLI_COMPILES | CLI_BATCHES, argc, argv);
    enum cli_status status = run(&checking, argv[0]);
    cli_options_finish(&checking.options);
    return status;
