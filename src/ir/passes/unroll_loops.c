@@ -7,9 +7,14 @@
 /* A loop that is tested at the top starts once more than it iterates. */
 enum {
    MAX_TRIPS = 32 + 1,
-   MAX_TRIPS_WITH_INDEXING = 128 + 1, /* where each trip would run a chain of selects */
-   MAX_LOOP_SIZE = 4096,              /* instructions, after unrolling */
-   MAX_GROWTH = 16384,                /* for the whole shader */
+
+   /* Where much of a trip is overhead: a chain of selects, or the counter and test of a small loop.
+    */
+   MAX_WASTEFUL_TRIPS = 128 + 1,
+   SMALL_LOOP = 12,
+
+   MAX_LOOP_SIZE = 4096, /* instructions, after unrolling */
+   MAX_GROWTH = 16384,   /* for the whole shader */
 };
 
 struct loop {
@@ -36,7 +41,7 @@ static struct loop *loop_at(const struct unroller *u, gir_def marker)
 static uint32_t trips_to_unroll(const struct unroller *u, gir_def marker, bool rewritten)
 {
    const struct loop *loop = loop_at(u, marker);
-   uint32_t limit = loop->indexes ? MAX_TRIPS_WITH_INDEXING : MAX_TRIPS;
+   uint32_t limit = loop->indexes || loop->size <= SMALL_LOOP ? MAX_WASTEFUL_TRIPS : MAX_TRIPS;
    if (!gir_loop_repeats(&u->rw->blocks, marker))
       return 0;
    return gir_trip_count(u->rw, marker, rewritten, GIR_MIN(limit, MAX_LOOP_SIZE / loop->size + 1));
