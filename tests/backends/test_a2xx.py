@@ -1,5 +1,6 @@
 """What the Adreno 2xx compiler promises about its code."""
 
+import re
 import unittest
 
 from backend import BackendTest
@@ -49,6 +50,46 @@ class A2xx(BackendTest):
         self.compiled(samplers + " attribute vec4 v;",
                       "gl_Position = texture1DLod(a, v.x, 1.0) + texture3DProj(b, v)"
                       " + textureCubeLod(c, v.zyx, v.w) + shadow2D(d, v.xyz);", "vert")
+
+    def executed(self, declarations, body, stage="frag"):
+        file = self.shader(declarations, body, stage)
+        report = self.text("check", "-t", "a2xx", "--no-preamble", "--executed", file)
+        return float(re.search(r"passed; executes ([\d.]+)", report)[1])
+
+    def test_only_a_test_of_uniforms_skips_its_work(self):
+        work = "x = x * x.yzwx + 0.25;" * 26
+        for test, skips in (("u > 1e30", True), ("v.x > 1e30", False)):
+            executed = self.executed("uniform float u; varying vec4 v;",
+                                     f"vec4 x = v; if ({test}) {{ {work} }} gl_FragColor = x;")
+            self.assertEqual(executed < 10, skips, executed)
+            self.assertEqual(executed > 26, not skips, executed)
+
+    def test_skips_nest_and_wait_for_what_they_jump_over(self):
+        work = "x = x * 0.5 + texture2D(t, fract(x.xy) * 0.01 + v.xy);" * 8
+        code, _ = self.compiled(
+            "uniform vec2 u; uniform sampler2D t; varying vec4 v;",
+            f"vec4 early = texture2D(t, v.zw), x = v; if (u.x > 0.0) {{ {work}"
+            f" if (u.y > 0.0) {{ x += early; {work} }} }} else {{ x = x.wzyx; {work} }}"
+            " gl_FragColor = x + early;")
+        self.assertEqual(len(re.findall(r"jump .* if !p", code)), 2, code)
+        self.assertNotIn("if p", code)
+
+    def test_nothing_is_skipped_where_lanes_may_disagree(self):
+        work = "x = x * x.yzwx + 0.25;" * 26
+        code, _ = self.compiled(
+            "uniform float u; varying vec4 v;",
+            f"vec4 x = v; if (v.x > 0.0) {{ if (u > 0.0) {{ {work} }} }} gl_FragColor = x;")
+        self.assertNotIn("jump", code)
+
+    def test_a_small_loop_is_unrolled_for_many_trips(self):
+        loop = "vec4 x = v; for (int i = 0; i < 60; i++) x = x * 0.5 + v; gl_FragColor = x;"
+        self.assertLessEqual(self.executed("varying vec4 v;", loop), 60)
+
+    def test_constant_factors_meet(self):
+        for value, count in (("(v * 3.0) * (v * 3.0) * 0.3", 2), ("-(v * 3.0).wzyx * w * 0.3", 2),
+                             ("vec4(dot((v * 3.0) * w, vec4(0.1, 0.2, 0.3, 0.4)))", 2)):
+            code, statistics = self.compiled("varying vec4 v, w;", f"gl_FragColor = {value};")
+            self.assertEqual(statistics["instructions"], count, code)
 
     def test_system_values(self):
         self.compiled("", "gl_FragColor = gl_FrontFacing ? gl_FragCoord * 0.01"

@@ -4,13 +4,11 @@
 #include "ir/passes/passes.h"
 #include "vec4/search.h"
 
-enum {
-   MAX_PREAMBLE_SLOTS = 32,
+enum { MAX_PREAMBLE_SLOTS = 32 };
 
-   /* Predicated instructions take their time whether they run or not, so flattening nearly always
-      pays. */
-   MAX_FLATTENED_COST = 4096,
-};
+/* Predicated instructions take their time whether they run or not, so flattening nearly always
+ * pays. A jump saves that time, but its blocks share no instructions. */
+static const struct gir_flatten_limits flattening = { 4096, 48, .skips_only_together = true };
 
 static bool prepare_ir(struct gir_shader *shader, const struct a2xx_options *options, bool unroll)
 {
@@ -19,7 +17,7 @@ static bool prepare_ir(struct gir_shader *shader, const struct a2xx_options *opt
    };
    return (unroll ? gir_optimize(shader) : gir_lower_variables(shader)) &&
           (options->preamble || gir_opt_matrix_chains(shader)) && gir_lower_tex(shader, &sampler) &&
-          gir_opt_flatten(shader, MAX_FLATTENED_COST) && gir_lower_ints_to_floats(shader) &&
+          gir_opt_flatten_within(shader, flattening) && gir_lower_ints_to_floats(shader) &&
           a2xx_lower(shader, options) &&
           (!options->binning || shader->stage != GIR_STAGE_VERTEX ||
            a2xx_add_binning_outputs(shader)) &&

@@ -13,8 +13,8 @@ struct emitter {
    struct a2xx_builder b;
    struct outstanding *outstanding;
    bool any_outstanding, must_wait;
-   unsigned rank;       /* that has been allocated */
-   uint32_t *loop_tops; /* by row */
+   unsigned rank;    /* that has been allocated */
+   uint32_t *places; /* by row: of its jump, or of the top of its loop */
    GIR_ARRAY(struct a2xx_attribute_fetch) attributes;
 };
 
@@ -201,11 +201,17 @@ static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_src *z
    }
 
    if (row->starts_loop) {
-      e->loop_tops[index] = a2xx_label(&e->b);
+      e->places[index] = a2xx_label(&e->b);
       e->must_wait = true;
    }
    if (row->repeats)
-      emit_loop_end(e, e->loop_tops[row->repeats - 1]);
+      emit_loop_end(e, e->places[row->repeats - 1]);
+   if (row->skips)
+      e->places[index] = a2xx_add_jump(&e->b, row->alu.predicate, 0);
+   if (row->lands) {
+      e->b.cfs.items[e->places[row->lands - 1]].address = a2xx_label(&e->b);
+      e->must_wait = true;
+   }
 }
 
 static bool exports_first(const struct v4_target *target)
@@ -232,7 +238,7 @@ void a2xx_emit(struct a2xx_scheduler *s, bool binning, struct a2xx_binary *binar
                         { s->arena },
                         GIR_NEW(s->arena, struct outstanding, s->num_regs),
                         .must_wait = true,
-                        .loop_tops = GIR_NEW_UNSET(s->arena, uint32_t, s->rows.count) };
+                        .places = GIR_NEW_UNSET(s->arena, uint32_t, s->rows.count) };
    GIR_START(s->arena, e.b.slots, s->rows.count + s->program->num_ops);
    struct a2xx_src literal, *zero = NULL;
    if (!exports_first(s->program->target)) {

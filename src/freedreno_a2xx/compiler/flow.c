@@ -3,7 +3,9 @@
  * Everything inside an `if` or a loop runs only where the predicate is set. One register lane, the
  * counter, is 0 in such a lane and otherwise says how many levels must close before it runs again.
  * An `if` is one level. A loop is one for its breaks, and another for its continues if it has any;
- * those jumps just set the counter. Only a loop's end really jumps, back while any lane is left. */
+ * those jumps just set the counter. Only a loop's end really jumps, back while any lane is left.
+ *
+ * An `if` that all lanes reach and take alike is no level. It jumps over the arm that none runs. */
 #include "freedreno_a2xx/compiler/scheduler.h"
 
 struct a2xx_open_loop {
@@ -62,6 +64,14 @@ static void close_level(struct a2xx_scheduler *s)
       update_counter(s, A2XX_ALWAYS, A2XX_SOP_PRED_POP, s->counter);
 }
 
+/* A row for a jump or a label. */
+static struct a2xx_row *add_empty_row(struct a2xx_scheduler *s)
+{
+   struct a2xx_row *row = a2xx_add_row(s);
+   row->moment = 0;
+   return row;
+}
+
 static bool is_jump(const struct v4_block *block, enum gir_jump_op op)
 {
    return block->jump && block->jump->op == op;
@@ -95,9 +105,7 @@ static void close_loop(struct a2xx_scheduler *s, const struct v4_block *block)
    if (loop.continues)
       close_level(s);
    if (repeats) {
-      struct a2xx_row *end = a2xx_add_row(s);
-      end->moment = 0;
-      end->repeats = loop.start + 1;
+      add_empty_row(s)->repeats = loop.start + 1;
       s->rows.items[loop.start].starts_loop = true;
       s->features |= A2XX_FEATURE_LOOPS;
    }
@@ -117,6 +125,47 @@ static bool has_work(const struct v4_block *block)
           (block->ops.count && block->ops.items[0]->kind != V4_BRANCH);
 }
 
+/* Gives the `lands` of the row where it is to land. */
+static uint32_t add_skip(struct a2xx_scheduler *s, enum a2xx_predicate when)
+{
+   struct a2xx_row *row = add_empty_row(s);
+   row->skips = true;
+   row->alu.predicate = when;
+   return s->rows.count;
+}
+
+static void open_if(struct a2xx_scheduler *s, const struct v4_block *block)
+{
+   const struct gir_impl *impl = s->program->shader->entry->impl;
+   const struct gir_instr *test = gir_instr(impl, gir_srcs(impl, block->marker)->def);
+   const struct v4_operand *condition = &block->ops.items[block->ops.count - 1]->srcs[0];
+   open_level(s, a2xx_locate_scalar(s, condition));
+   a2xx_consume(s, condition);
+   if (s->depth == 1 && !(test->flags & GIR_DIVERGENT)) {
+      s->depth = 0;
+      *GIR_PUSH(s->arena, s->skips) = add_skip(s, A2XX_IF_NOT_P);
+   }
+}
+
+static void open_else(struct a2xx_scheduler *s)
+{
+   if (s->depth) {
+      update_counter(s, A2XX_ALWAYS, A2XX_SOP_PRED_INV, s->counter);
+      return;
+   }
+   uint32_t *skip = &s->skips.items[s->skips.count - 1], over_first = *skip;
+   *skip = add_skip(s, A2XX_ALWAYS);
+   add_empty_row(s)->lands = over_first;
+}
+
+static void close_if(struct a2xx_scheduler *s)
+{
+   if (s->depth)
+      close_level(s);
+   else
+      add_empty_row(s)->lands = s->skips.items[--s->skips.count];
+}
+
 void a2xx_end_block(struct a2xx_scheduler *s)
 {
    const struct v4_block *block = &s->program->blocks[s->block];
@@ -126,17 +175,12 @@ void a2xx_end_block(struct a2xx_scheduler *s)
       return;
 
    switch (block->marker->op) {
-   case GIR_CF_IF: {
-      const struct v4_op *branch = block->ops.items[block->ops.count - 1];
-      open_level(s, a2xx_locate_scalar(s, &branch->srcs[0]));
-      a2xx_consume(s, &branch->srcs[0]);
-      break;
-   }
+   case GIR_CF_IF: open_if(s, block); break;
    case GIR_CF_ELSE:
       if (has_work(block + 1))
-         update_counter(s, A2XX_ALWAYS, A2XX_SOP_PRED_INV, s->counter);
+         open_else(s);
       break;
-   case GIR_CF_ENDIF: close_level(s); break;
+   case GIR_CF_ENDIF: close_if(s); break;
    case GIR_CF_LOOP: open_loop(s); break;
    default: close_loop(s, block); break;
    }

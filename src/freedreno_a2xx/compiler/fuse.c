@@ -2,8 +2,6 @@
  * GPU computes in fp32, so the others may also be regrouped to make more. */
 #include "freedreno_a2xx/compiler/writers.h"
 
-#include <math.h>
-
 struct fuser {
    struct v4_program *program;
    uint32_t block;
@@ -121,47 +119,6 @@ static void fuse_sum(const struct fuser *f, struct v4_op *sum)
    }
 }
 
-static bool is_literal(const struct v4_operand *src)
-{
-   return src->value->kind == V4_IMMEDIATE && !v4_is_modified(src) && v4_is_literal(src);
-}
-
-static float literal_in(const struct v4_operand *src, unsigned lane)
-{
-   return gir_bits_float(src->value->origins.lanes[v4_lane(src->swizzle, lane)].value);
-}
-
-/* (x + a) * b + c is x * b + (a * b + c), for literals. The algebra has put each second. */
-static void distribute(const struct fuser *f, struct v4_op *op)
-{
-   struct v4_operand via = op->srcs[0];
-   struct v4_op *sum = via.value->num_reads == 1 && is_literal(&op->srcs[1])
-                          ? a2xx_open_writer(&via, f->block)
-                          : NULL;
-   if (!sum || sum->op != GIR_OP_fadd || !is_literal(&sum->srcs[1]) || !v4_can_sink(sum, op) ||
-       (op->op == GIR_OP_ffma && !is_literal(&op->srcs[2])))
-      return;
-
-   struct v4_value *addend = v4_new_value(f->program, V4_IMMEDIATE, op->mask);
-   gir_for_each_bit (lane, op->mask) {
-      float scaled =
-         literal_in(&sum->srcs[1], v4_lane(via.swizzle, lane)) * literal_in(&op->srcs[1], lane);
-      scaled = (via.neg ? -scaled : scaled) +
-               (op->op == GIR_OP_ffma ? literal_in(&op->srcs[2], lane) : 0);
-      if (!isfinite(scaled))
-         return;
-      addend->origins.lanes[lane] = (struct v4_origin){ V4_LITERAL, gir_float_bits(scaled) };
-   }
-   addend->live = op->mask;
-
-   op->op = GIR_OP_ffma;
-   op->num_srcs = V4_MAX_SRCS;
-   op->srcs[0] = a2xx_seen_through(sum->srcs[0], &via, op->mask);
-   op->srcs[0].neg = op->srcs[0].neg != via.neg;
-   op->srcs[2] = (struct v4_operand){ addend, V4_XYZW, op->mask };
-   v4_remove_writers(via.value);
-}
-
 static bool is_open(const struct v4_op *op, enum gir_op code)
 {
    return v4_is_alu(op, code) && op->mask && !op->exact;
@@ -180,9 +137,11 @@ void a2xx_fuse(struct v4_program *program)
       v4_for_each_op (op, block) {
          if (is_open(op, GIR_OP_fadd))
             fuse_sum(&f, op);
+         else if (is_open(op, GIR_OP_fmul) || is_open(op, GIR_OP_fdot))
+            a2xx_merge_factors(program, op, f.block);
          if (is_open(op, GIR_OP_ffma) ||
              (is_open(op, GIR_OP_fmul) && !f.sum_reads[op->dest->index]))
-            distribute(&f, op);
+            a2xx_distribute(program, op, f.block);
          if (op->dest && op->dest->carried)
             v4_note_writer(op);
       }

@@ -11,6 +11,7 @@ library_sources += files(
   'fetch.c',
   'flow.c',
   'fuse.c',
+  'literals.c',
   'lower.c',
   'pack.c',
   'prepare.c',

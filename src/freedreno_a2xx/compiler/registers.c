@@ -42,12 +42,21 @@ bool a2xx_has_room(const struct a2xx_scheduler *s, unsigned count, unsigned max_
    return s->num_regs < max_regs;
 }
 
+/* While registers are cheap, a wide result leaves a lane that has been claimed. */
+static bool loses_claim(const struct a2xx_scheduler *s, unsigned reg, unsigned count)
+{
+   const struct v4_op *claimant = s->regs[reg].claimant;
+   return claimant && !claimant->moment && count > 1 && s->num_regs < s->settings[A2XX_CHEAP_REGS];
+}
+
 /* A register with the fewest vacant lanes, but no fewer than `count`; or `num_regs`. */
 static unsigned tightest_fit(const struct a2xx_scheduler *s, unsigned count)
 {
    unsigned best = s->num_regs, best_count = V4_LANES + 1;
    for (unsigned reg = 0; reg < s->num_regs && best_count > count; reg++) {
       unsigned vacant = v4_count(s->vacant[reg]);
+      if (vacant >= count)
+         vacant -= loses_claim(s, reg, count);
       if (vacant >= count && vacant < best_count) {
          best = reg;
          best_count = vacant;
@@ -131,6 +140,9 @@ void a2xx_allocate(struct a2xx_scheduler *s, struct v4_op *const *ops, unsigned 
       if (reg == s->num_regs && s->num_regs >= s->settings[A2XX_ROOMY_REGS])
          reg = tightest_fit(s, needed);
       reg = reg < s->num_regs ? reg : add_register(s);
+      if (needed == 1 && reader && reader->units == A2XX_EITHER && reader->num_srcs == 2 &&
+          reader->srcs[0].value != reader->srcs[1].value)
+         s->regs[reg].claimant = reader;
    }
    for (unsigned i = 0; i < count; i++) {
       struct v4_value *dest = ops[i]->dest;

@@ -47,6 +47,8 @@ struct a2xx_row {
    uint8_t rank;       /* of its export; or 0 */
    bool starts_loop;   /* a loop's body begins after it */
    uint32_t repeats;   /* it ends a loop's body, which begins after this row, plus 1; or 0 */
+   bool skips;         /* it jumps forward, if its predicate holds */
+   uint32_t lands;     /* the row whose jump lands after it, plus 1; or 0 */
 };
 
 static inline struct a2xx_alu a2xx_idle_alu(enum a2xx_predicate predicate)
@@ -58,6 +60,7 @@ static inline struct a2xx_alu a2xx_idle_alu(enum a2xx_predicate predicate)
 struct a2xx_reg {
    a2xx_moment last_read[V4_LANES]; /* of a free lane */
    struct a2xx_row_fetch *lookup;   /* the latest that wrote to it; or NULL */
+   const struct v4_op *claimant;    /* needs a lane here for a copy, until it is placed; or NULL */
 };
 
 struct a2xx_candidate {
@@ -129,6 +132,7 @@ struct a2xx_scheduler {
    struct a2xx_src counter;
    unsigned depth;
    GIR_ARRAY(struct a2xx_open_loop) loops;
+   GIR_ARRAY(uint32_t) skips; /* for each open `if` that jumps: a row's `lands` */
 
    unsigned features;
    bool exports_parameters;

@@ -47,6 +47,12 @@ bool a2xx_has_opcode(const struct v4_op *op);
 /* Makes multiply-adds. */
 void a2xx_fuse(struct v4_program *program);
 
+/* Two of its steps, for operations that are not exact, where a, b and c are literals. In a product
+ * or a multiply-add, (x + a) * b + c becomes x * b + (a * b + c). In a product or a dot product,
+ * (x * a) * y * b becomes x * y * (a * b). */
+void a2xx_distribute(struct v4_program *program, struct v4_op *op, uint32_t block);
+void a2xx_merge_factors(struct v4_program *program, struct v4_op *op, uint32_t block);
+
 /* For a product, a multiply-add or a select that is not exact. It may give a new operation, which
  * must go before it. */
 struct v4_op *a2xx_move_factor(struct v4_program *program, struct v4_op *op, uint32_t block);

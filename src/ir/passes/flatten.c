@@ -36,7 +36,8 @@ struct flattener {
    struct gir_rewriter *rw;
    struct plan *plans; /* by block: for the marker that begins it */
    uint8_t *outcomes;  /* by def, while measuring: enum outcome */
-   uint32_t max_cost, max_uniform_cost;
+   struct gir_flatten_limits limits;
+   unsigned divergent_depth; /* while measuring */
    bool has_work;
 
    struct gir_src path;          /* since the start of the innermost flattened loop */
@@ -131,16 +132,21 @@ static struct cost measure_if(struct flattener *f, gir_def marker)
       return measure_body(f, plan->outcome == IS_TRUE ? marker : otherwise, NULL);
    }
 
+   bool diverges = gir_instr(f->rw->old, condition.def)->flags & GIR_DIVERGENT;
+   f->divergent_depth += diverges;
    struct cost first = measure_arm(f, marker, condition, IS_TRUE);
    struct cost second = measure_arm(f, otherwise, condition, IS_FALSE);
+   f->divergent_depth -= diverges;
+
    uint32_t selects = count_selects(f->rw, gir_partner(&f->rw->blocks, otherwise));
    struct cost cost = { selects, selects };
    add_cost(&cost, first);
    add_cost(&cost, second);
 
-   bool diverges = gir_instr(f->rw->old, condition.def)->flags & GIR_DIVERGENT;
+   bool in_loop = gir_block_of(&f->rw->blocks, marker)->loop;
+   bool can_skip = !diverges && !(f->limits.skips_only_together && (f->divergent_depth || in_loop));
    plan->flatten = first_stays && second_stays &&
-                   cost.keeping_jumps <= (diverges ? f->max_cost : f->max_uniform_cost);
+                   cost.keeping_jumps <= (can_skip ? f->limits.most_if_uniform : f->limits.most);
    plan->breaks = cost.breaks;
    plan->discards = cost.discards;
    plan->needs_path = cost.discards || cost.breaks || cost.as_selects == TOO_COSTLY;
@@ -164,7 +170,8 @@ static struct cost measure_loop(struct flattener *f, gir_def marker)
    uint32_t cost = sum(guarded.as_selects, count_selects(rw, gir_partner(&rw->blocks, marker)));
 
    struct plan *plan = plan_of(f, marker);
-   plan->flatten = !gir_loop_repeats(&rw->blocks, marker) && guarded.breaks && cost <= f->max_cost;
+   plan->flatten =
+      !gir_loop_repeats(&rw->blocks, marker) && guarded.breaks && cost <= f->limits.most;
    plan->discards = always.discards || guarded.discards;
    f->has_work |= plan->flatten;
 
@@ -348,14 +355,14 @@ static bool flatten_instr(struct gir_rewriter *rw, gir_def def)
    }
 }
 
-bool gir_opt_flatten_by_divergence(struct gir_shader *shader, unsigned max_cost,
-                                   unsigned max_uniform_cost)
+bool gir_opt_flatten_within(struct gir_shader *shader, struct gir_flatten_limits limits)
 {
    if (!gir_impl_has(shader->entry->impl, GIR_INSTR_CF))
       return true;
 
-   struct flattener f = { .max_cost = GIR_MIN(max_cost, TOO_COSTLY - 1),
-                          .max_uniform_cost = GIR_MIN(max_uniform_cost, TOO_COSTLY - 1) };
+   limits.most = GIR_MIN(limits.most, TOO_COSTLY - 1);
+   limits.most_if_uniform = GIR_MIN(limits.most_if_uniform, TOO_COSTLY - 1);
+   struct flattener f = { .limits = limits };
    f.rw = gir_rewrite_begin(shader, shader->entry->impl, flatten_instr, &f);
    if (f.rw->blocks.count == 1)
       return true;
@@ -368,9 +375,4 @@ bool gir_opt_flatten_by_divergence(struct gir_shader *shader, unsigned max_cost,
 
    gir_rewrite_all(f.rw);
    return gir_rewrite_end(f.rw);
-}
-
-bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost)
-{
-   return gir_opt_flatten_by_divergence(shader, max_cost, max_cost);
 }

@@ -50,13 +50,20 @@ bool gir_arrays_to_regs(struct gir_shader *shader);
 /* Only what every rewrite does: folding, algebra, CSE, dead code and dead lanes. */
 bool gir_opt_simplify(struct gir_shader *shader);
 
-/* Replaces ifs and early exits by selects, where they guard at most `max_cost` operations. */
-bool gir_opt_flatten(struct gir_shader *shader, unsigned max_cost);
+/* In operations. */
+struct gir_flatten_limits {
+   unsigned most;
+   unsigned most_if_uniform; /* for an `if` that all invocations take alike: it can skip the work */
+   bool skips_only_together; /* but not inside a loop, nor an `if` that they may take differently */
+};
 
-/* The same, with a limit of its own for an `if` that all invocations take alike: its branch can
- * really skip the work. */
-bool gir_opt_flatten_by_divergence(struct gir_shader *shader, unsigned max_cost,
-                                   unsigned max_uniform_cost);
+/* Replaces ifs and early exits by selects, where they guard no more than the limits. */
+bool gir_opt_flatten_within(struct gir_shader *shader, struct gir_flatten_limits limits);
+
+static inline bool gir_opt_flatten(struct gir_shader *shader, unsigned most)
+{
+   return gir_opt_flatten_within(shader, (struct gir_flatten_limits){ most, most });
+}
 
 /* Turns (A * B) * v into A * (B * v). That regroups products, so it is not for fp16. */
 bool gir_opt_matrix_chains(struct gir_shader *shader);

@@ -17,7 +17,9 @@ static bool prepare_ir(struct gir_shader *shader, const struct pp_options *optio
                                                          .gradients = true,
                                                          .texture_offset = true };
    return gir_optimize(shader) && v4_check_input(shader) && gir_lower_tex(shader, &sampler) &&
-          gir_opt_flatten_by_divergence(shader, MAX_FLATTENED_COST, MAX_FLATTENED_UNIFORM_COST) &&
+          gir_opt_flatten_within(
+             shader,
+             (struct gir_flatten_limits){ MAX_FLATTENED_COST, MAX_FLATTENED_UNIFORM_COST }) &&
           gir_lower_ints_to_floats(shader) && pp_lower(shader, options->y_follows_rows) &&
           (!options->preamble ||
            gir_opt_preamble(shader, MAX_PREAMBLE_SLOTS, V4_DRIVER_UNIFORMS)) &&
