@@ -4,7 +4,6 @@ library_sources += files(
   'lower.c',
   'operand.c',
   'order.c',
-  'pressure.c',
   'program.c',
   'prune.c',
   'select.c',

@@ -1,7 +1,6 @@
 /* Orders a block by a depth-first walk of its dependence graph, so that each result is made just
  * before it is needed. An operation that frees as many lanes as it takes goes as soon as it can.
  * The order is only a priority: a target still moves operations up into whatever room it finds. */
-#include "vec4/pressure.h"
 #include "vec4/search.h"
 
 enum { MAX_COMPARED_INPUTS = 8 };
@@ -10,15 +9,15 @@ enum knob {
    PATH_WEIGHT,
    HUNGER_WEIGHT,
    NOISE,
-   EAGERNESS,    /* lanes that a follower may take beyond those that it frees */
-   MARGIN,       /* of v4_order_backward() */
-   FROM_WRITTEN, /* whether that starts from the order in which the block was written */
+   EAGERNESS, /* lanes that a follower may take beyond those that it frees */
    KNOBS,
 };
 
 static const struct v4_knob knobs[KNOBS] = {
-   [PATH_WEIGHT] = { 1, 0, 8 }, [HUNGER_WEIGHT] = { 1, 0, 8 }, [NOISE] = { 0, 0, 24 },
-   [EAGERNESS] = { 0, 0, 2 },   [MARGIN] = { 0, 0, 2 },        [FROM_WRITTEN] = { 0, 0, 1 },
+   [PATH_WEIGHT] = { 1, 0, 8 },
+   [HUNGER_WEIGHT] = { 1, 0, 8 },
+   [NOISE] = { 0, 0, 24 },
+   [EAGERNESS] = { 0, 0, 2 },
 };
 
 struct node {
@@ -38,7 +37,6 @@ struct progress {
 struct orderer {
    struct v4_program *program;
    uint8_t settings[KNOBS];
-   uint8_t *live;      /* for pressure.h */
    unsigned rank;      /* of the exports that may go now */
    struct node *nodes; /* by position */
    struct progress *values;
@@ -194,19 +192,6 @@ static void append_early_discards(struct orderer *o, struct v4_op **ops, uint32_
    }
 }
 
-static void relieve_pressure(struct orderer *o, struct v4_block *block, struct v4_op **written)
-{
-   const struct v4_program *program = o->program;
-   if (!o->live)
-      o->live = GIR_NEW(program->arena, uint8_t, program->num_values);
-   int peak = v4_peak_pressure(o->live, block->ops.items, block->ops.count);
-   if (peak > (int)program->target->comfortable_lanes &&
-       v4_order_backward(program->arena, o->live,
-                         o->settings[FROM_WRITTEN] ? written : block->ops.items, block->ops.count,
-                         o->settings[MARGIN], o->walk) < peak)
-      block->ops.items = o->walk;
-}
-
 static void order_block(struct orderer *o, struct v4_block *block)
 {
    const struct v4_program *program = o->program;
@@ -236,8 +221,6 @@ static void order_block(struct orderer *o, struct v4_block *block)
       if (!o->nodes[i].done)
          append_with_followers(o, ops[i]);
    }
-   if (program->target->comfortable_lanes && count > program->target->comfortable_lanes)
-      relieve_pressure(o, block, ops);
 }
 
 void v4_order(struct v4_program *program, uint32_t least)

@@ -29,7 +29,6 @@ struct v4_target {
    bool aligns_coordinates;  /* the sampler takes a varying only from certain lanes */
    bool maps_source;         /* see source_map.h */
    unsigned varying_slots;
-   unsigned comfortable_lanes; /* with more live at once, it may have to spill; or 0 */
 
    /* An input slot that the GPU fills itself, plus 1; or 0. */
    uint32_t system_slot;

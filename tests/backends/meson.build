@@ -4,7 +4,8 @@ backend_env = test_env + {
   'PYTHONPATH': meson.project_source_root() / 'tests/cli',
 }
 
-foreach name : ['random', 'miscompiled', 'mali400', 'a2xx', 'tgsi_code', 'tgsi_stages', 'tgsi_many']
+foreach name : ['random', 'miscompiled', 'mali400', 'mali400_registers', 'a2xx', 'tgsi_code',
+                'tgsi_stages', 'tgsi_many']
   test('backend-' + name, python, args: files('test_@0@.py'.format(name)),
     env: backend_env, depends: gallite_command, suite: 'backends', timeout: 1800)
 endforeach

@@ -101,11 +101,13 @@ static void chain_product(const struct chainer *c, struct v4_op *op)
       forward(best, op);
 }
 
-static void note_depth(const struct chainer *c, const struct v4_op *op)
+static void note_depth(const struct chainer *c, struct v4_op *op)
 {
    uint32_t *depth = &c->notes[op->dest->index].depth;
-   for (unsigned i = 0; i < op->num_srcs; i++)
-      *depth = GIR_MAX(*depth, c->notes[op->srcs[i].value->index].depth + 1);
+   uint32_t deepest = *depth;
+   v4_for_each_src (src, op)
+      deepest = GIR_MAX(deepest, c->notes[src->value->index].depth + 1);
+   *depth = deepest;
 }
 
 static unsigned count_reads(struct v4_op *chain, const struct v4_value *value)

@@ -35,10 +35,8 @@ static inline void commit_read(struct pp_scheduler *s, const struct pp_leaf *lea
       pp_need_in_register(s, operand->value, operand->reads);
    at->next_read = operand->next_read;
    at->live &= ~operand->dies;
-   if (operand->dies & at->resident) {
+   if (operand->dies)
       pp_release(s, operand->value, operand->dies);
-      s->regs[operand->value->home.reg].freed = pp_moment_of(plan->bundle, stage);
-   }
 }
 
 /* A product or a sum reaches only the last stage of its instruction. */
@@ -84,7 +82,7 @@ static void commit_load(struct pp_scheduler *s, const struct pp_input_load *load
    struct pp_reg_state *reg = &s->regs[load->reg];
    reg->input = load->slot;
    reg->first_lane = load->first_lane;
-   reg->freed = reg->loaded = pp_moment_of(load->bundle, PP_STAGE_MULTIPLY);
+   reg->loaded = pp_moment_of(load->bundle, PP_STAGE_MULTIPLY);
 }
 
 /* A move that the scheduler has added is charged to what needs it. */
@@ -127,7 +125,7 @@ void pp_commit(struct pp_scheduler *s, const struct pp_chain *chain, const struc
       s->last_sync = GIR_MAX(s->last_sync, plan->bundle);
 
    unsigned components = op->dest && !pp_at(s, op->dest)->resident ? plan->wanted.mask : op->mask;
-   for (unsigned i = 0; i < chain->num_leaves; i++)
+   for (unsigned i = chain->num_leaves; i-- > 0;)
       commit_read(s, &chain->leaves[i], plan);
    if (op->dest)
       commit_write(s, op, plan, components);

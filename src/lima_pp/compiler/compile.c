@@ -7,8 +7,8 @@ enum {
    MAX_PREAMBLE_SLOTS = 256,
    MAX_FLATTENED_COST = 32,
    MAX_FLATTENED_UNIFORM_COST = 6, /* what the two instructions of a branch could hold */
-   MAX_RETRIES = 4,
-   NEAR_MISS_SLOTS = 4,
+   NEAR_MISS_SLOTS = 2,
+   SPARE_LANES = 2, /* for the inputs, which a peak does not count */
 };
 
 static bool prepare_ir(struct gir_shader *shader, const struct pp_options *options)
@@ -35,6 +35,23 @@ static void list_outputs(const struct gir_shader *shader, struct v4_output outpu
    outputs[PP_OUTPUT_DEPTH] = (struct v4_output){ v4_output_lanes(depth, depth < 0 ? 0 : 1) };
 }
 
+/* While registers are plentiful the written order is as good as any, unless a discard could go
+ * earlier. Each remedy is tried only if the last has left them short. */
+static struct pp_lifetimes arrange(struct v4_program *program)
+{
+   static const uint8_t lanes_by_attempt[] = { 22, 20, 21, 22, 23, 24 };
+   unsigned lanes = lanes_by_attempt[program->attempt % GIR_COUNT_OF(lanes_by_attempt)];
+
+   struct pp_lifetimes lifetimes = pp_find_lifetimes(program);
+   if (lifetimes.peak + SPARE_LANES > lanes || program->discards || program->attempt) {
+      v4_order(program, 1);
+      lifetimes = pp_find_lifetimes(program);
+   }
+   if (lifetimes.peak + SPARE_LANES > lanes && pp_recompute(program, lanes))
+      lifetimes = pp_find_lifetimes(program);
+   return lifetimes;
+}
+
 /* Gives the number of operations, or 0 after an error. */
 static uint32_t make_attempt(struct gir_shader *shader, const struct v4_target *target,
                              uint32_t attempt, struct pp_binary *binary)
@@ -49,8 +66,7 @@ static uint32_t make_attempt(struct gir_shader *shader, const struct v4_target *
       program.attempt = attempt;
       v4_link(&program);
       v4_thread_branches(&program);
-      v4_order(&program, 1);
-      if (pp_schedule(&program, pinnable_regs[i], binary))
+      if (pp_schedule(&program, arrange(&program), pinnable_regs[i], binary))
          return program.num_ops + 1;
    }
    return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_INTERNAL,
@@ -74,18 +90,15 @@ static bool is_better(const struct pp_binary *binary, const struct pp_binary *be
               : binary->num_stack_slots < best->num_stack_slots);
 }
 
-/* A shader that only just spills may not in another order. */
+/* A shader that only just spills may not in another order, with more lanes to spare. */
 static bool schedule_best(struct gir_shader *shader, const struct v4_target *target, bool search,
                           struct pp_binary *best)
 {
    uint32_t num_ops = make_attempt(shader, target, 0, best), attempt = 1;
    struct pp_binary other;
-   for (; num_ops && attempt <= MAX_RETRIES && best->num_stack_slots &&
-          best->num_stack_slots <= NEAR_MISS_SLOTS;
-        attempt++) {
-      if (make_attempt(shader, target, attempt, &other) && avoids_stack(&other, best))
-         *best = other;
-   }
+   if (num_ops && best->num_stack_slots && best->num_stack_slots <= NEAR_MISS_SLOTS &&
+       make_attempt(shader, target, attempt++, &other) && avoids_stack(&other, best))
+      *best = other;
 
    const struct pp_binary usual = *best;
    for (; num_ops && search && attempt < v4_search_length(num_ops); attempt++) {
@@ -114,7 +127,6 @@ bool pp_compile(struct gir_shader *shader, const struct pp_options *options,
       .aligns_coordinates = true,
       .maps_source = options->source_map,
       .varying_slots = PP_VARYING_SLOTS,
-      .comfortable_lanes = 19,
       .outputs = outputs,
       .num_outputs = PP_OUTPUT_COUNT,
    };

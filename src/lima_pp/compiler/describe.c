@@ -31,8 +31,8 @@ static inline void not_before(struct pp_chain *chain, uint32_t bundle, unsigned 
    chain->earliest = GIR_MAX(chain->earliest, bundle);
 }
 
-static inline void describe_temporary(const struct pp_scheduler *s, struct pp_chain *chain,
-                                      struct pp_leaf *leaf)
+static GIR_ALWAYS_INLINE void describe_temporary(const struct pp_scheduler *s,
+                                                 struct pp_chain *chain, struct pp_leaf *leaf)
 {
    const struct v4_operand *operand = leaf->operand;
    const struct v4_value *value = operand->value;
@@ -43,8 +43,6 @@ static inline void describe_temporary(const struct pp_scheduler *s, struct pp_ch
       return;
    }
 
-   if (at->dropped)
-      chain->dropped = operand->value;
    leaf->kind = PP_IN_REGISTER;
    leaf->lanes = pp_lanes_of(value->home, operand->reads);
    leaf->src->reg = value->home.reg;
@@ -69,12 +67,13 @@ static inline void describe_temporary(const struct pp_scheduler *s, struct pp_ch
    not_before(chain, leaf->readable / PP_STAGES, units);
 }
 
-static inline void add_link(const struct pp_scheduler *s, struct pp_chain *chain, enum pp_link link)
+static GIR_ALWAYS_INLINE void add_link(const struct pp_scheduler *s, struct pp_chain *chain,
+                                       enum pp_link link)
 {
    struct v4_op *op = chain->links[link];
-   struct pp_src *src = chain->srcs[link];
-   for (struct v4_operand *operand = op->srcs; operand < op->srcs + op->num_srcs;
-        operand++, src++) {
+   struct v4_operand *operand = op->srcs + (op == chain->lookup && chain->direct);
+   struct pp_src *src = chain->srcs[link] + (operand - op->srcs);
+   for (const struct v4_operand *end = op->srcs + op->num_srcs; operand < end; operand++, src++) {
       struct v4_value *value = operand->value;
       *src = (struct pp_src){ PP_FROM_MULTIPLIER, operand->swizzle, operand->abs, operand->neg };
       if (value->kind == V4_FORWARDED) {
@@ -84,8 +83,6 @@ static inline void add_link(const struct pp_scheduler *s, struct pp_chain *chain
          }
          continue;
       }
-      if (chain->direct && operand == chain->lookup->srcs)
-         continue;
 
       struct pp_leaf *leaf = &chain->leaves[chain->num_leaves++];
       *leaf = (struct pp_leaf){ operand, src, link,
@@ -128,15 +125,19 @@ void pp_describe_chain(const struct pp_scheduler *s, struct v4_op *op, struct pp
    chain->units = main_units(op, lead);
    chain->dying = chain->num_leaves = 0;
    chain->earliest_units = UINT32_MAX;
-   chain->dropped = NULL;
 
    uint32_t reach = op->kind == V4_BRANCH ? 1 : s->settings[PP_HOIST_REACH];
    chain->earliest = GIR_MAX(s->spans[s->block].first, s->end - GIR_MIN(s->end, reach));
    if (op->kind == V4_DISCARD)
       chain->earliest = GIR_MAX(chain->earliest, s->last_sync);
 
-   for (int link = PP_LINK_MAIN; link >= 0; link--) {
-      if (chain->links[link])
-         add_link(s, chain, link);
-   }
+   add_link(s, chain, PP_LINK_MAIN);
+   if (lead)
+      add_link(s, chain, PP_LINK_LEAD);
+   if (chain->links[PP_LINK_LOOKUP])
+      add_link(s, chain, PP_LINK_LOOKUP);
+
+   if (chain->earliest + 2 < s->end && op->dest && !pp_at(s, op->dest)->resident)
+      not_before(chain, pp_first_with_room(s, chain->earliest, chain->dying, v4_count(op->mask)),
+                 UINT32_MAX);
 }

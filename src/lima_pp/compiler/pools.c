@@ -23,14 +23,20 @@ static inline bool add_to_pool(struct v4_slot *pools, struct pp_pool_use *use, e
    return true;
 }
 
+static inline bool fits_in_code(const struct v4_operand *operand)
+{
+   gir_for_each_bit (component, operand->reads) {
+      enum v4_origin_kind kind = operand->value->origins.lanes[component].kind;
+      if (kind != V4_LITERAL && kind != PP_THRESHOLD)
+         return false;
+   }
+   return true;
+}
+
 bool pp_find_immediate(struct v4_slot *pools, struct pp_pool_use *use,
                        const struct v4_operand *operand, struct pp_src *src)
 {
-   enum pp_pool pool = PP_POOL_CONST0;
-   gir_for_each_bit (component, operand->reads) {
-      enum v4_origin_kind kind = operand->value->origins.lanes[component].kind;
-      pool = kind == V4_LITERAL || kind == PP_THRESHOLD ? pool : PP_POOL_UNIFORM;
-   }
+   enum pp_pool pool = fits_in_code(operand) ? PP_POOL_CONST0 : PP_POOL_UNIFORM;
    for (; pool < (use->stack_slot || use->indexed ? PP_POOL_UNIFORM : PP_POOL_COUNT); pool++) {
       if (add_to_pool(pools, use, pool, operand, src))
          return true;

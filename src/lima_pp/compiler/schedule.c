@@ -5,9 +5,7 @@
 
 static const struct v4_knob knobs[PP_KNOBS] = {
    [PP_HOIST_REACH] = { 24, 2, 48 },
-   [PP_LEFTOVER_COST] = { 16, 0, 48 },
-   [PP_OVERWRITE_COST] = { 12, 0, 32 },
-   [PP_MAX_IDLE_COST] = { 32, 0, 64 },
+   [PP_FAVOURED_REGS] = { 0, 0, PP_REG_COUNT - 1 },
 };
 
 static bool place(struct pp_scheduler *s, struct v4_op *op);
@@ -70,16 +68,6 @@ static bool reload(struct pp_scheduler *s, const struct pp_chain *chain, struct 
    return true;
 }
 
-static bool repeat(struct pp_scheduler *s, const struct pp_chain *chain, struct v4_value *value)
-{
-   struct pp_residence *at = pp_at(s, value);
-   struct v4_op *op = gir_memdup(s->arena, value->writers[gir_first_bit(at->live)], 1, sizeof(*op));
-   op->mask = at->live;
-   at->dropped = false;
-   v4_count_reads(op);
-   return place_for(s, chain, op);
-}
-
 static bool move_aside(struct pp_scheduler *s, const struct pp_chain *chain, struct v4_value *value)
 {
    struct v4_value *old = new_temporary(s, *pp_at(s, value));
@@ -102,6 +90,14 @@ static bool split_off(struct pp_scheduler *s, const struct pp_chain *chain, stru
    struct v4_op *reader = chain->links[PP_LINK_MAIN];
    (reader->chained == link ? reader : reader->chained)->chained = NULL;
    link->dest->kind = V4_TEMP;
+
+   struct pp_residence *at = pp_at(s, link->dest);
+   pp_for_each_temporary (src, reader) {
+      if (src->value == link->dest) {
+         src->dies = src->reads & ~at->live;
+         at->live |= src->reads;
+      }
+   }
    return place(s, link);
 }
 
@@ -150,12 +146,6 @@ static bool place(struct pp_scheduler *s, struct v4_op *op)
       struct pp_plan plan;
       pp_describe_chain(s, op, &chain);
 
-      if (chain.dropped) {
-         if (!repeat(s, &chain, chain.dropped))
-            return false;
-         continue;
-      }
-
       /* A store has no mask, so a value comes back whole before part of it is written. */
       if (op->dest && only_on_stack(s, op->dest) & ~op->mask) {
          if (!reload(s, &chain, op->dest))
@@ -200,14 +190,17 @@ static void evict_unpinnable(struct pp_scheduler *s)
    }
 }
 
-bool pp_schedule(struct v4_program *program, unsigned pinnable_regs, struct pp_binary *binary)
+bool pp_schedule(struct v4_program *program, struct pp_lifetimes lifetimes, unsigned pinnable_regs,
+                 struct pp_binary *binary)
 {
    struct gir_arena *arena = program->arena;
-   struct pp_scheduler s = { program, arena,
-                             .spans = GIR_NEW(arena, struct pp_span, program->num_blocks),
-                             .first_pinnable = PP_REG_COUNT - pinnable_regs };
+   struct pp_scheduler s = {
+      program, arena, .spans = GIR_NEW(arena, struct pp_span, program->num_blocks),
+      .residences = { lifetimes.values, program->num_values, program->num_values },
+      .first_pinnable = PP_REG_COUNT - pinnable_regs
+   };
    v4_turn_knobs(program->attempt, knobs, PP_KNOBS, s.settings);
-   pp_find_lifetimes(&s);
+   s.favoured = pp_lanes_in(s.settings[PP_FAVOURED_REGS], 1) - 1;
    GIR_START(arena, s.bundles, program->num_ops + 2);
 
    while (s.block < program->num_blocks) {

@@ -7,7 +7,7 @@
  *    schedule.c   drives the search, and makes room when all fails, with spill.c
  *    describe.c, plan.c   what a chain needs, and whether one instruction has it
  *    commit.c, spell.c    carry a plan out
- *    registers.c, pools.c, emit.c */
+ *    lifetimes.c, registers.c, pools.c, emit.c */
 #pragma once
 
 #include "lima_pp/compiler/steps.h"
@@ -58,7 +58,6 @@ struct pp_pool_use {
 };
 
 struct pp_bundle {
-   pp_lanes touched;
    pp_lanes busy[PP_STAGES]; /* up to which stage each cannot be written */
    struct pp_pool_use use;
 
@@ -98,7 +97,6 @@ struct pp_residence {
    bool saved;    /* the stack has all that is written */
    bool reloaded; /* it has its lanes only until the block ends */
    bool exported;
-   bool dropped;   /* it has no lanes, and is to be computed again */
    bool in_memory; /* a phi that lives on the stack */
    struct v4_home on_stack;
    uint32_t stack_slot;
@@ -107,7 +105,6 @@ struct pp_residence {
 
 struct pp_reg_state {
    struct v4_value *owners[V4_LANES]; /* of those lanes that are owned */
-   pp_moment freed;                   /* when a lane last was */
 
    /* What was loaded into its useful lanes, and from when it can be read. */
    uint8_t input, first_lane;
@@ -115,13 +112,8 @@ struct pp_reg_state {
 };
 
 enum pp_knob {
-   PP_HOIST_REACH, /* how many instructions before the end a chain may go */
-
-   /* What makes one register worse than another: each lane that stays vacant in it; overwriting an
-    * input; and each stage that it has been idle, up to this many. */
-   PP_LEFTOVER_COST,
-   PP_OVERWRITE_COST,
-   PP_MAX_IDLE_COST,
+   PP_HOIST_REACH,   /* how many instructions before the end a chain may go */
+   PP_FAVOURED_REGS, /* how many are filled first, however loosely; 0 is as good as all */
    PP_KNOBS,
 };
 
@@ -134,7 +126,7 @@ struct pp_scheduler {
    GIR_ARRAY(struct pp_bundle) bundles; /* some empty ones follow the last that is in use */
    uint32_t end, last_sync;
 
-   pp_lanes owned;
+   pp_lanes owned, favoured;
    pp_lanes useful; /* without an owner, but holding an input that may be read again */
    struct pp_reg_state regs[PP_REG_COUNT];
    GIR_ARRAY(struct pp_residence) residences; /* by value */
@@ -189,12 +181,11 @@ enum { PP_FROM_MULTIPLIER = PP_REG_COUNT };
 struct pp_chain {
    struct v4_op *links[PP_LINK_COUNT];
    struct v4_op *lookup;
-   bool direct;              /* the coordinate goes from its varying straight to the sampler */
-   unsigned units;           /* that could run the main link */
-   uint32_t earliest;        /* no instruction before this one can take it, */
-   unsigned earliest_units;  /* and in that one no other units can */
-   pp_lanes dying;           /* that it reads for the last time */
-   struct v4_value *dropped; /* one that it reads; or NULL */
+   bool direct;             /* the coordinate goes from its varying straight to the sampler */
+   unsigned units;          /* that could run the main link */
+   uint32_t earliest;       /* no instruction before this one can take it, */
+   unsigned earliest_units; /* and in that one no other units can */
+   pp_lanes dying;          /* that it reads for the last time */
    unsigned num_leaves;
    struct pp_leaf leaves[PP_MAX_LEAVES];
 
@@ -246,26 +237,28 @@ static inline enum pp_stage pp_write_stage(const struct pp_plan *plan)
 
 /* ---- registers.c ---- */
 
-/* Finds the residences' first `live` and `next_read`, and the operands' `dies` and `next_read`. */
-void pp_find_lifetimes(struct pp_scheduler *s);
-
 /* The lanes that cannot be written at a moment, since something placed so far needs them then. */
 static inline pp_lanes pp_busy_at(const struct pp_scheduler *s, pp_moment moment)
 {
-   const struct pp_bundle *bundle = &s->bundles.items[moment / PP_STAGES];
-   pp_lanes busy = bundle->busy[moment % PP_STAGES];
-   while (++bundle < s->bundles.items + s->end)
-      busy |= bundle->touched;
+   pp_lanes busy = s->bundles.items[moment / PP_STAGES].busy[moment % PP_STAGES];
+   for (uint32_t later = moment / PP_STAGES + 1; later < s->end; later++)
+      busy |= s->bundles.items[later].busy[PP_STAGE_VARYING];
    return busy;
 }
 
 /* A write keeps its lanes busy to the last stage, and a read to its own. */
 static inline void pp_touch(struct pp_bundle *bundle, pp_lanes lanes, enum pp_stage until)
 {
-   bundle->touched |= lanes;
+   static const pp_lanes reached[PP_STAGES][PP_STAGES] = {
+      { ~0u }, { ~0u, ~0u }, { ~0u, ~0u, ~0u }, { ~0u, ~0u, ~0u, ~0u }
+   };
    for (unsigned stage = 0; stage < PP_STAGES; stage++)
-      bundle->busy[stage] |= stage <= until ? lanes : 0;
+      bundle->busy[stage] |= lanes & reached[until][stage];
 }
+
+/* From `first` on, skips the instructions where a result would find no `count` lanes. */
+uint32_t pp_first_with_room(const struct pp_scheduler *s, uint32_t first, pp_lanes released,
+                            unsigned count);
 
 /* Finds the tightest fit, and changes nothing. */
 bool pp_find_room(const struct pp_scheduler *s, const struct pp_request *request,

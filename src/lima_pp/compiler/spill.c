@@ -68,34 +68,10 @@ static void save(struct pp_scheduler *s, struct v4_value *value)
    at->saved = true;
 }
 
-/* Whether one chain makes it from varyings and immediates alone. A lookup is repeated only where
- * the whole quad is sure to run. */
-static bool can_repeat(const struct pp_scheduler *s, const struct v4_value *value)
-{
-   const struct v4_operand rest = { (struct v4_value *)value, .reads = pp_at(s, value)->live };
-   struct v4_op *link =
-      rest.reads && s->block + 1 == s->program->num_blocks && !pp_at(s, value)->saved
-         ? v4_sole_writer(&rest, s->block)
-         : NULL;
-   if (!link || rest.reads & ~pp_at(s, value)->written)
-      return false;
-
-   for (; link; link = link->chained) {
-      if (s->program->discards && v4_needs_quad(link))
-         return false;
-      v4_for_each_src (src, link) {
-         if (src->value->kind == V4_TEMP)
-            return false;
-      }
-   }
-   return true;
-}
-
 void pp_evict(struct pp_scheduler *s, struct v4_value *value)
 {
    struct pp_residence *at = pp_at(s, value);
-   at->dropped = !s->stack.count && can_repeat(s, value);
-   if (!at->dropped && !at->saved && at->resident & at->written)
+   if (!at->saved && at->resident & at->written)
       save(s, value);
    pp_release(s, value, V4_ALL_LANES);
 }
@@ -133,9 +109,7 @@ static bool can_evict(const struct pp_scheduler *s, const struct pp_chain *chain
 static uint32_t distance(const struct pp_scheduler *s, const struct v4_value *value)
 {
    const struct pp_residence *at = pp_at(s, value);
-   return at->resident & ~at->written
-             ? 1
-             : at->next_read + (!s->stack.count && can_repeat(s, value) ? s->program->num_ops : 0);
+   return at->resident & ~at->written ? 1 : at->next_read;
 }
 
 struct eviction {
@@ -183,7 +157,7 @@ struct v4_value *pp_find_obstacle(const struct pp_scheduler *s, const struct pp_
                                   const struct pp_request *wanted)
 {
    struct v4_value *best = NULL;
-   unsigned best_lanes = V4_LANES - 1;
+   unsigned best_lanes = V4_LANES;
    for (unsigned reg = 0; reg < PP_REG_COUNT; reg++) {
       unsigned vacant = pp_mask_in((~s->owned | wanted->released) & ~wanted->barred, reg);
       unsigned missing = wanted->fixed ? wanted->mask & ~vacant : V4_ALL_LANES & ~vacant;

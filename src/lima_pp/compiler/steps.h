@@ -40,7 +40,27 @@ float pp_raised_threshold(struct v4_origin threshold);
  * It refuses what the PP cannot do. */
 bool pp_form_chains(struct v4_program *program);
 
+/* Over the operands of a whole chain. */
+#define pp_for_each_temporary(src, op)                                                 \
+   for (struct v4_op *src##_link = (op); src##_link; src##_link = src##_link->chained) \
+      v4_for_each_src (src, src##_link)                                                \
+         if (src->value->kind == V4_TEMP)
+
+struct pp_lifetimes {
+   struct pp_residence *values; /* each with its first `live` and `next_read` */
+   unsigned peak;               /* of the lanes that are live at once */
+};
+
+/* Also sets the `dies` and `next_read` of each operand that is a temporary. Where a chain reads a
+ * value more than once, the first operand has the next chain that does. */
+struct pp_lifetimes pp_find_lifetimes(const struct v4_program *program);
+
+/* Computes values again, so that the others fit into about this many lanes. If it gives true, the
+ * lifetimes, which it needs, must be found anew. Otherwise it has changed nothing. */
+bool pp_recompute(struct v4_program *program, unsigned comfortable_lanes);
+
 /* Packs the program into instructions, allocates registers and encodes it. What must stay in a
  * register across control flow may take `pinnable_regs` of them; it fails if that leaves too few.
  * It uses up the program, whatever the outcome. */
-bool pp_schedule(struct v4_program *program, unsigned pinnable_regs, struct pp_binary *binary);
+bool pp_schedule(struct v4_program *program, struct pp_lifetimes lifetimes, unsigned pinnable_regs,
+                 struct pp_binary *binary);
