@@ -75,7 +75,7 @@ class Registers(BackendTest):
         self.assertEqual(self.lookups_and_stack(twice_read("fract(v * u[{}])"))[1], 0)
 
     def test_a_value_that_takes_long_is_spilled_instead(self):
-        body = twice_read("sin(cos(v * u[{}]))")
+        body = twice_read("exp2(sin(cos(v * u[{}])))")
         self.assertGreater(self.lookups_and_stack(body)[1], 0)
 
     def test_a_lookup_is_made_again(self):

@@ -2,7 +2,7 @@
 #include "lima_pp/compiler/recomputer.h"
 
 /* Together these bound every recursion through owed operations. */
-enum { MAX_PRICE = 6, MAX_DEPTH = 8, PRICELESS = MAX_PRICE + 1 };
+enum { MAX_PRICE = 12, MAX_DEPTH = 8, PRICELESS = MAX_PRICE + 1 };
 
 /* ---- Lanes ---- */
 
