@@ -57,7 +57,8 @@ def draw(wrapper: list[str], renderer: str, scene: str, counts: Path) -> Frame:
     jobs = re.findall(r"(\d+) vertex instructions, (\d+) fragment", counts.read_text())
     vertex, fragment = (sum(int(job[stage]) for job in jobs) for stage in (0, 1))
     verdict = re.search("Validation: (Success|Unknown)", run.stdout)
-    return Frame(vertex, fragment, bool(verdict and fragment and run.returncode == 0))
+    failed = run.returncode != 0 or "\nError: " in run.stdout
+    return Frame(vertex, fragment, bool(verdict and fragment and not failed))
 
 
 def compare(gallite: str, chip: str, scenes: list[str], counts: Path) -> None:
