@@ -81,6 +81,19 @@ class A2xx(BackendTest):
             f"vec4 x = v; if (v.x > 0.0) {{ if (u > 0.0) {{ {work} }} }} gl_FragColor = x;")
         self.assertNotIn("jump", code)
 
+    def test_only_a_loop_that_lanes_may_leave_apart_is_predicated(self):
+        for body, predicated in (("x = x * 0.5 + v;", False),
+                                 ("if (i == m) continue; if (i > 2 * m) break; x += v;", False),
+                                 ("x = x * 0.5 + v; if (x.x > 1.0) break;", True),
+                                 ("if (a > 0.5) break; a = b; b = v.x; x += v;", True),
+                                 ("if (a > 0.5) break; a = b; b = c; c = d; d = e; e = f;"
+                                  " f = v.x; x += v;", True)):
+            code, _ = self.compiled(
+                "uniform int n, m; varying vec4 v;",
+                "vec4 x = v; float a = 0.0, b = 0.1, c = 0.2, d = 0.3, e = 0.4, f = 0.0;"
+                f" for (int i = 0; i < n; i++) {{ {body} }} gl_FragColor = x;")
+            self.assertEqual("if p" in code, predicated, code)
+
     def test_a_small_loop_is_unrolled_for_many_trips(self):
         loop = "vec4 x = v; for (int i = 0; i < 60; i++) x = x * 0.5 + v; gl_FragColor = x;"
         self.assertLessEqual(self.executed("varying vec4 v;", loop), 60)

@@ -182,12 +182,13 @@ static void emit_bins(struct emitter *e)
 /* ---- The program ---- */
 
 /* Right whether a jump is taken when any lane agrees or only when all do. */
-static void emit_loop_end(struct emitter *e, uint32_t top)
+static void emit_repeat(struct emitter *e, uint32_t top, bool lanes_agree)
 {
-   a2xx_add_jump(&e->b, A2XX_IF_P, top);
-   a2xx_add_jump(&e->b, A2XX_IF_NOT_P, a2xx_label(&e->b) + 2);
+   if (!lanes_agree) {
+      a2xx_add_jump(&e->b, A2XX_IF_P, top);
+      a2xx_add_jump(&e->b, A2XX_IF_NOT_P, a2xx_label(&e->b) + 2);
+   }
    a2xx_add_jump(&e->b, A2XX_ALWAYS, top);
-   e->binary->num_loops++;
 }
 
 static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_src *zero)
@@ -202,10 +203,11 @@ static void emit_row(struct emitter *e, uint32_t index, const struct a2xx_src *z
 
    if (row->starts_loop) {
       e->places[index] = a2xx_label(&e->b);
+      e->binary->num_loops++;
       e->must_wait = true;
    }
    if (row->repeats)
-      emit_loop_end(e, e->places[row->repeats - 1]);
+      emit_repeat(e, e->places[row->repeats - 1], row->alu.predicate == A2XX_ALWAYS);
    if (row->skips)
       e->places[index] = a2xx_add_jump(&e->b, row->alu.predicate, 0);
    if (row->lands) {

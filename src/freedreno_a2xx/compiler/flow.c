@@ -5,13 +5,14 @@
  * An `if` is one level. A loop is one for its breaks, and another for its continues if it has any;
  * those jumps just set the counter. Only a loop's end really jumps, back while any lane is left.
  *
- * An `if` that all lanes reach and take alike is no level. It jumps over the arm that none runs. */
+ * An `if` or a loop that all lanes reach and take alike is no level. It is made of plain jumps. */
 #include "freedreno_a2xx/compiler/scheduler.h"
 
 struct a2xx_open_loop {
    uint32_t start; /* the row before its body */
    unsigned depth; /* of its level for breaks */
    bool continues;
+   uint32_t first_break; /* among the scheduler's */
 };
 
 /* The row is the counter's alone. */
@@ -72,6 +73,22 @@ static struct a2xx_row *add_empty_row(struct a2xx_scheduler *s)
    return row;
 }
 
+/* Gives the `lands` of the row where it is to land. */
+static uint32_t add_skip(struct a2xx_scheduler *s, enum a2xx_predicate when)
+{
+   struct a2xx_row *row = add_empty_row(s);
+   row->skips = true;
+   row->alu.predicate = when;
+   return s->rows.count;
+}
+
+static void add_repeat(struct a2xx_scheduler *s, const struct a2xx_open_loop *loop)
+{
+   add_empty_row(s)->repeats = loop->start + 1;
+   s->rows.items[loop->start].starts_loop = true;
+   s->features |= A2XX_FEATURE_LOOPS;
+}
+
 static bool is_jump(const struct v4_block *block, enum gir_jump_op op)
 {
    return block->jump && block->jump->op == op;
@@ -80,6 +97,13 @@ static bool is_jump(const struct v4_block *block, enum gir_jump_op op)
 static void open_loop(struct a2xx_scheduler *s)
 {
    const struct v4_block *blocks = s->program->blocks;
+   if (!s->diverges[s->block]) {
+      add_empty_row(s);
+      *GIR_PUSH(s->arena, s->loops) =
+         (struct a2xx_open_loop){ s->rows.count - 1, .first_break = s->breaks.count };
+      return;
+   }
+
    uint32_t first = s->block + 1;
    bool continues = false;
    for (uint32_t block = first; block <= blocks[first].loop_end; block++)
@@ -104,19 +128,27 @@ static void close_loop(struct a2xx_scheduler *s, const struct v4_block *block)
    struct a2xx_open_loop loop = s->loops.items[--s->loops.count];
    if (loop.continues)
       close_level(s);
-   if (repeats) {
-      add_empty_row(s)->repeats = loop.start + 1;
-      s->rows.items[loop.start].starts_loop = true;
-      s->features |= A2XX_FEATURE_LOOPS;
+   if (repeats)
+      add_repeat(s, &loop);
+   if (s->depth) {
+      close_level(s);
+      return;
    }
-   close_level(s);
+   while (s->breaks.count > loop.first_break)
+      add_empty_row(s)->lands = s->breaks.items[--s->breaks.count];
 }
 
-static void leave_levels(struct a2xx_scheduler *s, const struct v4_block *block)
+static void leave(struct a2xx_scheduler *s, const struct v4_block *block)
 {
    const struct a2xx_open_loop *loop = &s->loops.items[s->loops.count - 1];
-   unsigned levels = s->depth - loop->depth + is_jump(block, GIR_JUMP_BREAK);
-   update_counter(s, A2XX_IF_P, A2XX_SOP_MAX, a2xx_literal(s, (float)levels));
+   bool breaks = is_jump(block, GIR_JUMP_BREAK);
+   if (s->depth)
+      update_counter(s, A2XX_IF_P, A2XX_SOP_MAX,
+                     a2xx_literal(s, (float)(s->depth - loop->depth + breaks)));
+   else if (breaks)
+      *GIR_PUSH(s->arena, s->breaks) = add_skip(s, A2XX_ALWAYS);
+   else
+      add_repeat(s, loop);
 }
 
 static bool has_work(const struct v4_block *block)
@@ -125,23 +157,12 @@ static bool has_work(const struct v4_block *block)
           (block->ops.count && block->ops.items[0]->kind != V4_BRANCH);
 }
 
-/* Gives the `lands` of the row where it is to land. */
-static uint32_t add_skip(struct a2xx_scheduler *s, enum a2xx_predicate when)
-{
-   struct a2xx_row *row = add_empty_row(s);
-   row->skips = true;
-   row->alu.predicate = when;
-   return s->rows.count;
-}
-
 static void open_if(struct a2xx_scheduler *s, const struct v4_block *block)
 {
-   const struct gir_impl *impl = s->program->shader->entry->impl;
-   const struct gir_instr *test = gir_instr(impl, gir_srcs(impl, block->marker)->def);
    const struct v4_operand *condition = &block->ops.items[block->ops.count - 1]->srcs[0];
    open_level(s, a2xx_locate_scalar(s, condition));
    a2xx_consume(s, condition);
-   if (s->depth == 1 && !(test->flags & GIR_DIVERGENT)) {
+   if (!s->diverges[s->block]) {
       s->depth = 0;
       *GIR_PUSH(s->arena, s->skips) = add_skip(s, A2XX_IF_NOT_P);
    }
@@ -170,7 +191,7 @@ void a2xx_end_block(struct a2xx_scheduler *s)
 {
    const struct v4_block *block = &s->program->blocks[s->block];
    if (block->jump && !runs_once(s, block))
-      leave_levels(s, block);
+      leave(s, block);
    if (!block->marker)
       return;
 

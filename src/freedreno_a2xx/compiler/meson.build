@@ -5,6 +5,7 @@ library_sources += files(
   'compile.c',
   'constants.c',
   'copy.c',
+  'divergence.c',
   'emit.c',
   'exports.c',
   'factor.c',

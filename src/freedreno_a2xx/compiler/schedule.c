@@ -327,6 +327,8 @@ void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs,
 {
    struct a2xx_scheduler s = { program, program->arena, .constants.arena = program->arena };
    v4_turn_knobs(program->attempt, knobs, A2XX_KNOBS, s.settings);
+   if (program->num_blocks > 1)
+      s.diverges = a2xx_find_divergence(program, inputs);
    v4_order(program, s.settings[A2XX_WINDOW]);
    s.fetches_end = &s.fetches;
    s.ready = GIR_NEW_UNSET(s.arena, struct a2xx_candidate, A2XX_MAX_WINDOW + 1);

@@ -46,7 +46,7 @@ struct a2xx_row {
    a2xx_moment moment; /* of its ALU instruction; 0 if it has none */
    uint8_t rank;       /* of its export; or 0 */
    bool starts_loop;   /* a loop's body begins after it */
-   uint32_t repeats;   /* it ends a loop's body, which begins after this row, plus 1; or 0 */
+   uint32_t repeats;   /* it jumps back to the body that begins after this row, plus 1; or 0 */
    bool skips;         /* it jumps forward, if its predicate holds */
    uint32_t lands;     /* the row whose jump lands after it, plus 1; or 0 */
 };
@@ -129,10 +129,12 @@ struct a2xx_scheduler {
    uint16_t constant_hints[64];   /* by a hash of an origin: a slot that may have it, plus 1 */
 
    /* Nested conditions: see flow.c. */
+   const bool *diverges; /* from a2xx_find_divergence() */
    struct a2xx_src counter;
    unsigned depth;
    GIR_ARRAY(struct a2xx_open_loop) loops;
-   GIR_ARRAY(uint32_t) skips; /* for each open `if` that jumps: a row's `lands` */
+   GIR_ARRAY(uint32_t)
+   skips, breaks; /* the `lands` of the jumps that open ifs and loops have made */
 
    unsigned features;
    bool exports_parameters;

@@ -60,6 +60,11 @@ struct v4_op *a2xx_move_factor(struct v4_program *program, struct v4_op *op, uin
 /* Gives every operation operands of the kinds that it can read. */
 bool a2xx_prepare(struct v4_program *program, struct a2xx_inputs *inputs);
 
+/* By block: whether lanes may disagree at the `if` or in the loop that follows it. The blocks must
+ * be linked, and still in their written order. */
+const bool *a2xx_find_divergence(const struct v4_program *program,
+                                 const struct a2xx_inputs *inputs);
+
 /* Packs the program into instructions, allocates registers, and fills in the binary. The words are
  * missing if the program is beyond a limit. */
 void a2xx_schedule(struct v4_program *program, const struct a2xx_inputs *inputs, bool binning,
