@@ -72,6 +72,13 @@ class Mali400(BackendTest):
             "vec4 last, sum = v; for (int i = 0; i < n; i++) {"
             " if (i > 0) sum += last; last = sin(sum); } gl_FragColor = sum;"))
 
+    def test_uniforms_that_are_read_again_and_again_fit(self):
+        steps = "".join(f"x = min(x.yzwx, u[{i % 40}]) + v;" for i in range(2400))
+        file = self.shader("uniform vec4 u[40]; varying vec4 v;",
+                           f"vec4 x = v; {steps} gl_FragColor = x;")
+        self.assembly(file)
+        self.assertLess(self.statistics(file)[0]["uniforms"], 1100)
+
     def test_too_many_varyings(self):
         loads = "".join(f"%v{i} = load_input {i}\n%s{i + 1} = fadd %s{i}, %v{i}\n"
                         for i in range(14))

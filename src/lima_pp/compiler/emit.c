@@ -24,15 +24,26 @@ static bool starts_with(const struct v4_slot *slot, const struct v4_slot *lanes,
    return true;
 }
 
-/* A duplicate only costs the driver a little, so only the slot that last began alike is tried. */
+/* Gives the slot plus 1. A duplicate only costs the driver a little, so there is no search until
+ * the table is half full, nor once it has overflowed. */
+static uint32_t find_or_add_slot(struct emitter *e, const struct v4_slot *lanes, unsigned count)
+{
+   uint32_t size = e->uniforms.slots.count;
+   bool is_scarce = size >= PP_MAX_UNIFORM_SLOTS / 2 && size <= PP_MAX_UNIFORM_SLOTS;
+   for (uint32_t slot = is_scarce ? size : 0; slot > 0; slot--) {
+      if (starts_with(&e->uniforms.slots.items[slot - 1], lanes, count))
+         return slot;
+   }
+   *GIR_PUSH(e->arena, e->uniforms.slots) = (struct v4_slot){ 0 };
+   return size + 1;
+}
+
 static uint32_t find_uniform(struct emitter *e, const struct v4_slot *lanes, unsigned count)
 {
    uint32_t *hint =
       &e->uniform_hints[v4_hash_origin(lanes->lanes[0]) % GIR_COUNT_OF(e->uniform_hints)];
-   if (!*hint || !starts_with(&e->uniforms.slots.items[*hint - 1], lanes, count)) {
-      *GIR_PUSH(e->arena, e->uniforms.slots) = (struct v4_slot){ 0 };
-      *hint = e->uniforms.slots.count;
-   }
+   if (!*hint || !starts_with(&e->uniforms.slots.items[*hint - 1], lanes, count))
+      *hint = find_or_add_slot(e, lanes, count);
    for (unsigned lane = 0; lane < count; lane++) {
       struct v4_origin origin = lanes->lanes[lane];
       if (origin.kind == PP_THRESHOLD)
