@@ -125,6 +125,7 @@ static struct gir_src widen_tex(struct gir_rewriter *rw, gir_def def)
    return gir_build_tex(rw->b, &tex);
 }
 
+/* Sources count too, since an undefined one has a size that no def has. */
 static bool has_small_lanes(const struct gir_impl *impl, const struct gir_instr *instr)
 {
    unsigned sizes = instr->bit_size;
@@ -152,11 +153,11 @@ static bool widen_instr(struct gir_rewriter *rw, gir_def def)
 bool ntt_widen(struct gir_shader *shader, const struct ntt_options *options)
 {
    const struct gir_impl *impl = shader->entry->impl;
-   unsigned sizes = 0;
+   bool any = false;
    gir_for_each_def (def, impl)
-      sizes |= gir_instr(impl, def)->bit_size;
-   if (sizes & SMALL && options->only_floats)
+      any |= has_small_lanes(impl, gir_instr(impl, def));
+   if (any && options->only_floats)
       return gir_fail(shader->diag, gir_place_of(shader, 0), GALLITE_ERROR_UNSUPPORTED,
                       "without integers, TGSI has no values of 8 or 16 bits");
-   return !(sizes & SMALL) || gir_rewrite(shader, shader->entry, widen_instr, NULL);
+   return !any || gir_rewrite(shader, shader->entry, widen_instr, NULL);
 }
