@@ -31,6 +31,15 @@ static struct gir_src take_src(struct gir_tex *tex, enum gir_tex_src kind)
    return src;
 }
 
+/* Each source may have 16 bits whatever the others have, but arithmetic needs them alike. */
+static void widen_halves(struct gir_builder *b, struct gir_tex *tex)
+{
+   for (enum gir_tex_src kind = 0; kind < GIR_TEX_SRC_COUNT; kind++) {
+      if (tex->srcs[kind].bit_size == 16 && gir_tex_src_type(tex->op, kind) == GIR_FLOAT)
+         tex->srcs[kind] = GIR_ALU(b, f2f, tex->srcs[kind]);
+   }
+}
+
 static struct gir_src project(struct gir_builder *b, const struct gir_tex *tex, struct gir_src src)
 {
    if (!gir_tex_has(tex, GIR_TEX_SRC_projector))
@@ -94,6 +103,11 @@ static struct gir_src select_texture(struct gir_builder *b, struct gir_tex tex)
    struct gir_src offset = take_src(&tex, GIR_TEX_SRC_texture_offset);
    uint32_t range = tex.range;
    tex.range = 0;
+   if (offset.num_components > 1) {
+      gir_fail(b->shader->diag, gir_place_of(b->shader, b->loc), GALLITE_ERROR_UNSUPPORTED,
+               "this target cannot index a texture apart from its sampler");
+      return gir_undef(4, 32);
+   }
    if (range > MAX_SELECTED_TEXTURES) {
       gir_fail_limit(b->shader->diag, gir_place_of(b->shader, b->loc),
                      "samplers behind a variable index", range, MAX_SELECTED_TEXTURES);
@@ -129,6 +143,7 @@ bool gir_lower_tex_instr(struct gir_rewriter *rw, gir_def def,
       return false;
    }
 
+   widen_halves(b, &tex);
    if (steps.projector)
       lower_projector(b, &tex);
    if (steps.shadow) {
