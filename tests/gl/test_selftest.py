@@ -11,8 +11,8 @@ OTHER_CHIPS = {"mali400": "mali450", "a2xx": "a220"}
 DEFECTS = {
     "mali400": "sin mov mul ne gt ge eq min max add fract floor ceil sum3 sum4 dfdx dfdy sel rcp "
                "sqrt rsqrt exp2 log2 cos".split(),
-    "a2xx": "sin add mul max min sete setgt setgte setne frac trunc floor muladd cnde cndgte dot4 "
-            "dot3 dot2add cube exp log recip rsq sqrt cos".split(),
+    "a2xx": "sin add mul max min sete setgt setgte setne frac trunc floor muladd cnde dot4 dot3 "
+            "dot2add cube exp log recip rsq sqrt cos".split(),
 }
 
 
@@ -57,6 +57,9 @@ class Selftest(GlTest):
                 with self.subTest(target=target, defect=defect):
                     self.selftest(target, target, defect=defect, status=1)
                     self.assertIn("pixels differ", self.report())
+
+    def test_no_draw_relies_on_the_unproven_select(self):
+        self.selftest("a2xx", "a2xx", defect="cndgte")
 
     def test_it_does_not_pass_the_model_off_as_a_board(self):
         self.run_gallite("selftest", "-t", "mali400", "--device=absent", status=1)
