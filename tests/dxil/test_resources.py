@@ -3,8 +3,11 @@
 import itertools
 import random
 import re
+import subprocess
+import tempfile
 import unittest
 
+from command import GALLITE
 from container import parts_of
 from oracles import BUFFERS, CONSTANTS, metadata_of, parse
 from shaders import Refused, ShaderTest, bits, to_spirv
@@ -32,6 +35,13 @@ def pixel(instruction):
     return {"a.gir": "input @f: f32x4\ninput @i: i32x4 interpolation=flat semantic_index=1\n"
             "output @c: f32x4 semantic=frag_data\n%f = load_input 0\n%i = load_input 1\n"
             f"{instruction}\nstore_output 0, %r\n"}
+
+
+def is_valid(sources):
+    with tempfile.NamedTemporaryFile("w", suffix=".gir") as file:
+        print(*sources.values(), file=file, flush=True)
+        return not subprocess.run([GALLITE, "compile", "-t", "ir", file.name],
+                                  capture_output=True).returncode
 
 
 def resources_of(shader):
@@ -111,11 +121,13 @@ class Resources(ShaderTest):
             extra = sources[op].format("%f." + "xyz"[:dims[dim]])
             extra = "" if dim in ("buffer", "ms") and "lod=" in extra else extra
             extra += " comparator=%f.x" * (flag == ".shadow" and op in "tex txb txl txd tg4")
+            source = pixel(f"%r = {op}.{dim}{array}{flag} {coord} {extra}")
             try:
-                self.compile(pixel(f"%r = {op}.{dim}{array}{flag} {coord} {extra}"), "frag")
+                self.compile(source, "frag")
                 compiled += 1
             except Refused as refusal:
-                self.assertRegex(str(refusal), "invalid IR|shader model 6.0|DXIL")
+                self.assertRegex(str(refusal),
+                                 "shader model 6.0|DXIL" if is_valid(source) else "invalid IR")
         self.assertGreater(compiled, 150)
 
     def test_every_image_access_is_valid_or_refused_with_a_reason(self):
