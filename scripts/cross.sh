@@ -25,17 +25,26 @@ unpack_archives() {
    done
 }
 
-# write_cross_file ARCHITECTURE SYSROOT: programs run with the cross compiler's own C library.
+# emulator ARCHITECTURE SYSROOT: its words, each in quotes. Programs run with the cross compiler's own
+# C library.
+emulator() {
+   local triplet=${triplets[$1]}
+   local words=("qemu-${families[$1]}" -cpu "${processors[$1]}" -L "/usr/$triplet"
+      -E "LD_LIBRARY_PATH=/usr/$triplet/lib:$2/usr/lib/$triplet")
+   echo "${words[*]@Q}"
+}
+
+# write_cross_file ARCHITECTURE SYSROOT
 write_cross_file() {
-   local triplet=${triplets[$1]} family=${families[$1]}
+   local triplet=${triplets[$1]} family=${families[$1]} wrapper
+   wrapper=$(emulator "$@")
    cat >"$2/cross.ini" <<END
 [binaries]
 c = '$triplet-gcc'
 ar = '$triplet-ar'
 strip = '$triplet-strip'
 pkgconfig = 'pkg-config'
-exe_wrapper = ['qemu-$family', '-cpu', '${processors[$1]}', '-L', '/usr/$triplet',
-               '-E', 'LD_LIBRARY_PATH=/usr/$triplet/lib:$2/usr/lib/$triplet']
+exe_wrapper = [${wrapper//"' '"/"', '"}]
 
 [built-in options]
 c_link_args = ['-L$2/usr/lib/$triplet']

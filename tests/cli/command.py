@@ -1,12 +1,14 @@
 """Runs the gallite command, which GALLITE names, for tests."""
 
 import os
+import shlex
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 GALLITE = Path(os.environ["GALLITE"]).resolve()
+EMULATOR = shlex.split(os.environ.get("GALLITE_EMULATOR", ""))  # for a cross build's programs
 SOURCE = Path(os.environ["GALLITE_SOURCE_DIR"])
 EXAMPLES = SOURCE / "examples"
 
@@ -30,7 +32,7 @@ class CommandTest(unittest.TestCase):
         options.setdefault("stdout", subprocess.PIPE)
         # A sanitizer's own exit status would pass for a refusal.
         environment = os.environ | {f"{tool}SAN_OPTIONS": "exitcode=99" for tool in ("A", "UB")}
-        run = subprocess.run([GALLITE, *arguments], input=stdin, stderr=subprocess.PIPE,
+        run = subprocess.run([*EMULATOR, GALLITE, *arguments], input=stdin, stderr=subprocess.PIPE,
                              cwd=self.folder, env=environment, **options)
         self.errors = run.stderr.decode(errors="replace")
         self.assertIn(run.returncode, (0, 1) if status is None else (status,), self.errors)

@@ -1,8 +1,6 @@
-"""Usage: same_binaries.py CROSS-FILE FOREIGN-GALLITE
+"""Usage: same_binaries.py FOREIGN-GALLITE
 The command of another architecture gives the same bytes and messages as the one in GALLITE."""
 
-import ast
-import configparser
 import os
 import subprocess
 import sys
@@ -11,13 +9,12 @@ import unittest
 from pathlib import Path
 
 SOURCE = Path(os.environ["GALLITE_SOURCE_DIR"])
-sys.path.append(str(SOURCE / "tests/backends"))
+sys.path += [str(SOURCE / "tests/backends"), str(SOURCE / "tests/cli")]
 
+from command import EMULATOR  # noqa: E402
 from random_glsl import random_shader  # noqa: E402
 
-CROSS = configparser.ConfigParser()
-CROSS.read(sys.argv[1])
-FOREIGN = [*ast.literal_eval(CROSS["binaries"]["exe_wrapper"]), sys.argv[2]]
+FOREIGN = [*EMULATOR, sys.argv[1]]
 PATTERNS = ("examples/*.frag", "examples/*.vert", "tests/field-cases/*.shader_test",
             "tests/fuzz/shaders/*", "tests/ir/algebra*/*.gir", "tests/ir/formats/*")
 

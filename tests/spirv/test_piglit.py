@@ -12,7 +12,7 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-from command import GALLITE
+from command import EMULATOR, GALLITE
 from tools import FULL, PIGLIT, Crashed, Refused, Server, assemble, tool
 
 NUM_FILES = None if FULL else 120
@@ -115,8 +115,8 @@ class Piglit(unittest.TestCase):
     def test_the_tgsi_of_both_forms_computes_the_same(self):
         for form in self.plain, self.optimised:
             paths = [form(name) for name, _ in self.compared()]
-            run = subprocess.run([GALLITE, "check", "-j1", "-t", "tgsi", *filter(None, paths)],
-                                 stdout=subprocess.PIPE, text=True)
+            run = subprocess.run([*EMULATOR, GALLITE, "check", "-j1", "-t", "tgsi",
+                                  *filter(None, paths)], stdout=subprocess.PIPE, text=True)
             verdicts = dict(re.findall(r"^(.*): (\w+)$", run.stdout, re.M))
             self.expect(f"TGSI, {form.__name__}",
                         (verdicts.get(str(path), "refused").lower() for path in paths), 0.95)

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from command import CommandTest
+from command import EMULATOR, CommandTest
 
 FULL = os.environ.get("GALLITE_FULL") == "1"
 PROGRAMS = Path(os.environ["GALLITE_SPIRV_PROGRAMS"])
@@ -44,8 +44,9 @@ class Server:
     """One process that answers each line with a line."""
 
     def __init__(self, name, *arguments):
-        self.process = subprocess.Popen([PROGRAMS / name, *arguments], stdin=subprocess.PIPE,
-                                        stdout=subprocess.PIPE, text=True, errors="replace")
+        self.process = subprocess.Popen([*EMULATOR, PROGRAMS / name, *arguments],
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+                                        errors="replace")
 
     def ask(self, *words):
         """Gives the first word of the answer, and the rest."""
