@@ -104,10 +104,8 @@ static bool lower_rectangle(struct gir_rewriter *rw, gir_def def)
    struct gir_src size = GIR_ALU(b, i2f, gir_trim(gir_build_tex(b, &query), 2));
    gir_for_each_bit (kind,
                      1u << GIR_TEX_SRC_coord | 1u << GIR_TEX_SRC_ddx | 1u << GIR_TEX_SRC_ddy) {
-      struct gir_src texels = tex.srcs[kind];
       if (gir_tex_has(&tex, kind))
-         tex.srcs[kind] =
-            GIR_ALU(b, fdiv, texels.bit_size == 16 ? GIR_ALU(b, f2f, texels) : texels, size);
+         tex.srcs[kind] = GIR_ALU(b, fdiv, gir_widen_half(b, tex.srcs[kind]), size);
    }
    rw->map[def] = gir_build_tex(b, &tex);
    return true;

@@ -80,6 +80,12 @@ static inline struct gir_src gir_convert(struct gir_builder *b, enum gir_op op, 
    return gir_build_alu(b, op, bit_size, &x);
 }
 
+/* A float of 16 bits becomes one of 32. Any other stays as it is. */
+static inline struct gir_src gir_widen_half(struct gir_builder *b, struct gir_src x)
+{
+   return x.bit_size == 16 ? gir_convert(b, GIR_OP_f2f, 32, x) : x;
+}
+
 /* GIR_ALU(b, fadd, x, y). A conversion gives 32 bits. Emission order is part of the output, and C
  * leaves the order of arguments open: at most one source may itself be a call that emits. */
 #define GIR_ALU(b, op, ...) \

@@ -24,6 +24,13 @@ enum gir_stage {
 
 extern const char *const gir_stage_names[GIR_STAGE_COUNT];
 
+/* Whether its inputs, or else its outputs, may be per vertex. */
+static inline bool gir_stage_has_vertices(enum gir_stage stage, bool is_input)
+{
+   return stage == GIR_STAGE_TESS_CTRL ||
+          (is_input && (stage == GIR_STAGE_TESS_EVAL || stage == GIR_STAGE_GEOMETRY));
+}
+
 enum gir_mode {
    GIR_MODE_FUNCTION_TEMP, /* each call of a function that names it has its own, undefined at first
                             */

@@ -99,12 +99,6 @@ static void set_property(struct tgsi_program *program, enum tgsi_property proper
    program->properties_given |= 1u << property;
 }
 
-static bool has_vertices(enum gir_stage stage, bool is_input)
-{
-   return stage == GIR_STAGE_TESS_CTRL ||
-          (is_input && (stage == GIR_STAGE_TESS_EVAL || stage == GIR_STAGE_GEOMETRY));
-}
-
 /* Only what the shader indexes becomes an array: not every consumer has them. */
 static bool declare_varying(struct ntt_selector *s, const struct gir_variable *variable,
                             const bool *indexed)
@@ -126,7 +120,7 @@ static bool declare_varying(struct ntt_selector *s, const struct gir_variable *v
        variable->semantic_index > TGSI_MAX_INDEX - TGSI_MAX_BINDINGS)
       return ntt_fail(s, GALLITE_ERROR_UNSUPPORTED, "TGSI has no semantic for %s[%u]",
                       tgsi_file_names.names[decl.file], (unsigned)variable->location);
-   if (variable->per_vertex && !has_vertices(shader->stage, is_input))
+   if (variable->per_vertex && !gir_stage_has_vertices(shader->stage, is_input))
       return ntt_fail(s, GALLITE_ERROR_INVALID, "%s[%u] cannot be per vertex in this stage",
                       tgsi_file_names.names[decl.file], (unsigned)variable->location);
    while (is_input && shader->stage == GIR_STAGE_FRAGMENT &&

@@ -91,10 +91,8 @@ void spirv_shape_varying(struct spirv_reader *r, struct spirv_global *global)
                             stage == (is_input ? GIR_STAGE_TESS_EVAL : GIR_STAGE_TESS_CTRL);
 
    /* That of another entry point may have any shape. */
-   global->per_vertex =
-      (stage == GIR_STAGE_TESS_CTRL ||
-       (is_input && (stage == GIR_STAGE_TESS_EVAL || stage == GIR_STAGE_GEOMETRY))) &&
-      !global->notes.is_patch && global->type->kind == SPIRV_ARRAY;
+   global->per_vertex = gir_stage_has_vertices(stage, is_input) && !global->notes.is_patch &&
+                        global->type->kind == SPIRV_ARRAY;
 }
 
 static const struct builtin *find_builtin(struct spirv_reader *r, const struct spirv_global *global)

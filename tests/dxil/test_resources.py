@@ -3,11 +3,9 @@
 import itertools
 import random
 import re
-import subprocess
-import tempfile
 import unittest
 
-from command import GALLITE
+from command import CommandTest
 from container import parts_of
 from oracles import BUFFERS, CONSTANTS, metadata_of, parse
 from shaders import Refused, ShaderTest, bits, to_spirv
@@ -37,13 +35,6 @@ def pixel(instruction):
             f"{instruction}\nstore_output 0, %r\n"}
 
 
-def is_valid(sources):
-    with tempfile.NamedTemporaryFile("w", suffix=".gir") as file:
-        print(*sources.values(), file=file, flush=True)
-        return not subprocess.run([GALLITE, "compile", "-t", "ir", file.name],
-                                  capture_output=True).returncode
-
-
 def resources_of(shader):
     """For each class, the space, first register and count of each, and then its own items."""
     text, = parse([shader.container])
@@ -51,7 +42,11 @@ def resources_of(shader):
     return text, [[resource[3:] for resource in members or []] for members in lists]
 
 
-class Resources(ShaderTest):
+class Resources(ShaderTest, CommandTest):
+    def is_valid(self, sources):
+        files = [self.write(*source) for source in sources.items()]
+        return bool(self.gallite("compile", "-t", "ir", *files, status=None))
+
     def assert_runs(self, *programs, translate=dict):
         source, trials = random.Random(3), []
         for declarations, body in programs:
@@ -127,7 +122,7 @@ class Resources(ShaderTest):
                 compiled += 1
             except Refused as refusal:
                 self.assertRegex(str(refusal),
-                                 "shader model 6.0|DXIL" if is_valid(source) else "invalid IR")
+                                 "shader model 6.0|DXIL" if self.is_valid(source) else "invalid IR")
         self.assertGreater(compiled, 150)
 
     def test_every_image_access_is_valid_or_refused_with_a_reason(self):

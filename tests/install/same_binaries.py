@@ -11,7 +11,7 @@ from pathlib import Path
 SOURCE = Path(os.environ["GALLITE_SOURCE_DIR"])
 sys.path += [str(SOURCE / "tests/backends"), str(SOURCE / "tests/cli")]
 
-from command import EMULATOR  # noqa: E402
+from command import EMULATOR, GALLITE  # noqa: E402
 from random_glsl import random_shader  # noqa: E402
 
 FOREIGN = [*EMULATOR, sys.argv[1]]
@@ -36,7 +36,7 @@ class SameBinaries(unittest.TestCase):
             compiled = 0
             for shader in shaders:
                 with self.subTest(target=target, shader=shader.name):
-                    native = outcome([os.environ["GALLITE"]], target, shader)
+                    native = outcome([GALLITE], target, shader)
                     self.assertEqual(outcome(FOREIGN, target, shader), native)
                     compiled += native[0] == 0
             print(f"{target}: {compiled} binaries of {len(shaders)} sources")
@@ -45,7 +45,7 @@ class SameBinaries(unittest.TestCase):
     def test_a_folder(self):
         arguments = ["stats", "-t", "mali400", SOURCE / "examples"]
         self.assertEqual(subprocess.check_output([*FOREIGN, *arguments]),
-                         subprocess.check_output([os.environ["GALLITE"], *arguments]))
+                         subprocess.check_output([GALLITE, *arguments]))
 
 
 unittest.main(argv=sys.argv[:1])

@@ -34,8 +34,7 @@ static struct v4_op *join_scalars(struct v4_program *program, struct v4_op *op, 
       return NULL;
 
    struct v4_operand factor = a2xx_seen_through(product->srcs[scalar], &via, op->mask);
-   op->srcs[index] = a2xx_seen_through(product->srcs[!scalar], &via, op->mask);
-   op->srcs[index].neg = op->srcs[index].neg != via.neg;
+   op->srcs[index] = a2xx_signed_through(product->srcs[!scalar], &via, op->mask);
    v4_remove_writers(via.value);
 
    struct v4_op *inner;

@@ -47,9 +47,8 @@ static bool take_product(const struct fuser *f, struct v4_op *sum)
 
    sum->op = GIR_OP_ffma;
    sum->srcs[sum->num_srcs++] = sum->srcs[1];
-   for (unsigned i = 0; i < 2; i++)
-      sum->srcs[i] = a2xx_seen_through(product->srcs[i], &fused, sum->mask);
-   sum->srcs[0].neg = sum->srcs[0].neg != fused.neg;
+   sum->srcs[0] = a2xx_signed_through(product->srcs[0], &fused, sum->mask);
+   sum->srcs[1] = a2xx_seen_through(product->srcs[1], &fused, sum->mask);
 
    f->sum_reads[fused.value->index]--;
    if (!--fused.value->num_reads)

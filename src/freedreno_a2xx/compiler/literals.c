@@ -1,6 +1,4 @@
-/* Regroups arithmetic so that its literals meet, and can be merged. The algebra has put each
- * second.
- */
+/* Regroups arithmetic so that its literals meet and merge. The algebra has put each second. */
 #include "freedreno_a2xx/compiler/writers.h"
 
 #include <math.h>
@@ -38,8 +36,7 @@ void a2xx_distribute(struct v4_program *program, struct v4_op *op, uint32_t bloc
 
    op->op = GIR_OP_ffma;
    op->num_srcs = V4_MAX_SRCS;
-   op->srcs[0] = a2xx_seen_through(sum->srcs[0], &via, op->mask);
-   op->srcs[0].neg = op->srcs[0].neg != via.neg;
+   op->srcs[0] = a2xx_signed_through(sum->srcs[0], &via, op->mask);
    op->srcs[2] = (struct v4_operand){ addend, V4_XYZW, op->mask };
    v4_remove_writers(via.value);
 }
@@ -100,8 +97,7 @@ void a2xx_merge_factors(struct v4_program *program, struct v4_op *op, uint32_t b
       struct v4_operand via = product->srcs[i];
       if (!scalings[i])
          continue;
-      product->srcs[i] = a2xx_seen_through(scalings[i]->srcs[0], &via, product->mask);
-      product->srcs[i].neg = product->srcs[i].neg != via.neg;
+      product->srcs[i] = a2xx_signed_through(scalings[i]->srcs[0], &via, product->mask);
       if (!--via.value->num_reads)
          v4_remove_writers(via.value);
    }

@@ -22,3 +22,11 @@ static inline struct v4_operand a2xx_seen_through(struct v4_operand operand,
    operand.value->num_reads++;
    return operand;
 }
+
+/* The same, with the sign of `via` too. */
+static inline struct v4_operand a2xx_signed_through(struct v4_operand operand,
+                                                    const struct v4_operand *via, unsigned lanes)
+{
+   operand.neg = operand.neg != via->neg;
+   return a2xx_seen_through(operand, via, lanes);
+}

@@ -35,8 +35,8 @@ static struct gir_src take_src(struct gir_tex *tex, enum gir_tex_src kind)
 static void widen_halves(struct gir_builder *b, struct gir_tex *tex)
 {
    for (enum gir_tex_src kind = 0; kind < GIR_TEX_SRC_COUNT; kind++) {
-      if (tex->srcs[kind].bit_size == 16 && gir_tex_src_type(tex->op, kind) == GIR_FLOAT)
-         tex->srcs[kind] = GIR_ALU(b, f2f, tex->srcs[kind]);
+      if (gir_tex_src_type(tex->op, kind) == GIR_FLOAT)
+         tex->srcs[kind] = gir_widen_half(b, tex->srcs[kind]);
    }
 }
 

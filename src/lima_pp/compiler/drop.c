@@ -12,12 +12,12 @@ static unsigned halves_for(unsigned lanes)
    return lanes < 2 ? 0 : (lanes + 1) / 2;
 }
 
-static bool has_room(const struct pp_model *m, unsigned lanes, unsigned most)
+static bool has_room(const struct pp_occupancy *m, unsigned lanes, unsigned most)
 {
    return m->lanes + lanes <= most && m->halves + halves_for(lanes) <= 2 * PP_REG_COUNT;
 }
 
-void pp_set_resident(struct pp_model *m, struct v4_value *value, unsigned components)
+void pp_set_resident(struct pp_occupancy *m, struct v4_value *value, unsigned components)
 {
    struct pp_standing *own = pp_standing_of(m, value);
    unsigned before = v4_count(own->resident), after = v4_count(components);
@@ -41,7 +41,7 @@ static uint32_t due(const struct pp_standing *standing)
    return standing->next_read ? standing->next_read : standing->last_read;
 }
 
-static void owe(struct pp_model *m, const struct v4_value *value)
+static void owe(struct pp_occupancy *m, const struct v4_value *value)
 {
    struct pp_standing *own = pp_standing_of(m, value);
    for (unsigned left; (left = v4_counted_lanes(own->needs) & ~own->owed);) {
@@ -59,7 +59,7 @@ static void owe(struct pp_model *m, const struct v4_value *value)
    }
 }
 
-void pp_settle(struct pp_model *m, const struct v4_value *value, unsigned still_owed)
+void pp_settle(struct pp_occupancy *m, const struct v4_value *value, unsigned still_owed)
 {
    struct pp_standing *own = pp_standing_of(m, value);
    gir_for_each_bit (component, own->owed & ~still_owed) {
@@ -72,7 +72,7 @@ void pp_settle(struct pp_model *m, const struct v4_value *value, unsigned still_
    }
 }
 
-void pp_pass_read(struct pp_model *m, const struct v4_operand *src)
+void pp_pass_read(struct pp_occupancy *m, const struct v4_operand *src)
 {
    struct pp_standing *source = pp_standing_of(m, src->value);
    source->needs -= v4_one_for_each(src->reads);
@@ -85,7 +85,7 @@ void pp_pass_read(struct pp_model *m, const struct v4_operand *src)
 
 /* ---- Prices ---- */
 
-bool pp_can_run_again(const struct pp_model *m, const struct v4_op *op, bool diverged)
+bool pp_can_run_again(const struct pp_occupancy *m, const struct v4_op *op, bool diverged)
 {
    for (; op; op = op->chained) {
       if (op->kind == V4_LOAD || (v4_needs_quad(op) && (diverged || m->program->discards)))
@@ -105,7 +105,7 @@ static bool stays_as_read(const struct v4_value *source, const struct v4_value *
 }
 
 /* Adds what it would take to make these components for the next reader of `dropped`. */
-static void add_price(const struct pp_model *m, const struct pp_standing *dropped,
+static void add_price(const struct pp_occupancy *m, const struct pp_standing *dropped,
                       const struct v4_value *value, unsigned components, struct price *price)
 {
    bool diverged = dropped->read_diverged || pp_standing_of(m, value)->read_diverged;
@@ -128,7 +128,7 @@ static void add_price(const struct pp_model *m, const struct pp_standing *droppe
 }
 
 /* 0 if it cannot be dropped. A lane that is kept for longer takes back about half of one. */
-static uint64_t gain_of_dropping(const struct pp_model *m, const struct v4_value *value)
+static uint64_t gain_of_dropping(const struct pp_occupancy *m, const struct v4_value *value)
 {
    const struct pp_standing *own = pp_standing_of(m, value);
    if (own->locks || own->unwritten || own->depth > MAX_DEPTH)
@@ -143,7 +143,7 @@ static uint64_t gain_of_dropping(const struct pp_model *m, const struct v4_value
    return distance * (freed - price.lanes) * MAX_PRICE / GIR_MAX(price.ops, 1);
 }
 
-bool pp_drop_for(struct pp_model *m, unsigned lanes)
+bool pp_drop_for(struct pp_occupancy *m, unsigned lanes)
 {
    while (!has_room(m, lanes, m->comfortable_lanes)) {
       struct v4_value *best = NULL;

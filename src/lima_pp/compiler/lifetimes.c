@@ -31,10 +31,8 @@ struct pp_lifetimes pp_find_lifetimes(const struct v4_program *program)
          struct v4_op *op = block->ops.items[i];
          if (op->dest && op->dest->first_block == index)
             lanes -= (int)v4_count(op->mask & values[op->dest->index].live);
-         do {
-            v4_for_each_src (src, op)
-               lanes += src->value->kind == V4_TEMP ? pass_read(values, src, position) : 0;
-         } while ((op = op->chained));
+         pp_for_each_temporary (src, op)
+            lanes += pass_read(values, src, position);
          peak = GIR_MAX(peak, lanes);
       }
    }

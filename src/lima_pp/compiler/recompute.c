@@ -21,7 +21,7 @@ struct redirection {
 
 struct recomputer {
    struct v4_program *program;
-   struct pp_model model;
+   struct pp_occupancy model;
    uint8_t *flows; /* by block: enum flow */
    uint32_t block;
    uint32_t copies_left;

@@ -25,7 +25,7 @@ struct pp_standing {
    bool read_diverged;                /* in another block, that part of a quad may run */
 };
 
-struct pp_model {
+struct pp_occupancy {
    const struct v4_program *program;
    struct pp_standing *values;
    uint32_t position;
@@ -35,22 +35,22 @@ struct pp_model {
    unsigned num_residents, lanes, halves; /* in use; the last, of registers */
 };
 
-static inline struct pp_standing *pp_standing_of(const struct pp_model *m,
+static inline struct pp_standing *pp_standing_of(const struct pp_occupancy *m,
                                                  const struct v4_value *value)
 {
    return &m->values[value->index];
 }
 
-void pp_set_resident(struct pp_model *m, struct v4_value *value, unsigned components);
+void pp_set_resident(struct pp_occupancy *m, struct v4_value *value, unsigned components);
 
 /* Counts a read as done, and lets go of what only it needed. */
-void pp_pass_read(struct pp_model *m, const struct v4_operand *src);
+void pp_pass_read(struct pp_occupancy *m, const struct v4_operand *src);
 
 /* Lets off the owed writers of a value, except those of the components `still_owed`. */
-void pp_settle(struct pp_model *m, const struct v4_value *value, unsigned still_owed);
+void pp_settle(struct pp_occupancy *m, const struct v4_value *value, unsigned still_owed);
 
 /* Whether a copy of the chain would give the same result. */
-bool pp_can_run_again(const struct pp_model *m, const struct v4_op *op, bool diverged);
+bool pp_can_run_again(const struct pp_occupancy *m, const struct v4_op *op, bool diverged);
 
 /* Drops values until these lanes of one register are comfortably free, or at least free. */
-bool pp_drop_for(struct pp_model *m, unsigned lanes);
+bool pp_drop_for(struct pp_occupancy *m, unsigned lanes);
