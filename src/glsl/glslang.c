@@ -151,6 +151,23 @@ static bool check_shape(struct attempt *attempt, const char *preprocessed)
    return false;
 }
 
+/* The preprocessor makes two static strings on first use, behind a guard that TSan cannot see in a
+ * distribution's build, so one thread goes first. It keeps the input's version, since each version
+ * costs a table of built-ins. */
+static void prime_preprocessor(glslang_input_t input)
+{
+   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+   static bool primed;
+   pthread_mutex_lock(&lock);
+   if (!primed) {
+      input.code = "two tokens";
+      glslang_shader_t *shader = glslang_shader_create(&input);
+      primed = glslang_shader_preprocess(shader, &input);
+      glslang_shader_delete(shader);
+   }
+   pthread_mutex_unlock(&lock);
+}
+
 static bool parse(struct attempt *attempt, uint32_t index, const glslang_resource_t *resources)
 {
    const struct glsl_unit *unit = &attempt->stage->units.items[index];
@@ -166,6 +183,7 @@ static bool parse(struct attempt *attempt, uint32_t index, const glslang_resourc
       .messages = messages,
       .resource = resources,
    };
+   prime_preprocessor(input);
    glslang_shader_t *shader = attempt->shaders[index] = glslang_shader_create(&input);
 
    /* glslang knows gl_InstanceID only from the version that took it in. */

@@ -112,7 +112,11 @@ class Rebuild(unittest.TestCase):
         # TSan needs its addresses where it expects them.
         fixed = ("setarch", "--addr-no-randomize")
         self.assertRegex(self.run_command(*fixed, "build/client", "frag"), LISTING)
-        self.run_command(*fixed, "build/threads", *sorted(gallite.glob("examples/*.frag")))
+        shaders = sorted(gallite.glob("examples/*.frag"))
+        self.run_command(*fixed, "build/threads", *shaders)
+        # A race on first use shows in few starts.
+        for _ in range(60):
+            self.run_command(*fixed, "build/threads", shaders[0])
 
 
 if __name__ == "__main__":
