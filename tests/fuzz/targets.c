@@ -5,24 +5,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const struct fuzz_target {
-   const char *name;
-   fuzz_function *run;
-   const char *variant;
-} targets[] = {
-   { "spirv", fuzz_compile, "spv" },
+static const struct fuzz_target targets[] = {
+   { "spirv", fuzz_compile, "spv", .reads_words = true },
    { "tgsi-text", fuzz_compile, "tgsi" },
-   { "tgsi-tokens", fuzz_compile, "tgsi" },
+   { "tgsi-tokens", fuzz_compile, "tgsi", .reads_words = true },
    { "ir-text", fuzz_compile, "gir" },
-   { "ir-serialized", fuzz_serialized, "girb" },
+   { "ir-serialized", fuzz_serialized, "girb", .reads_words = true },
    { "shader-test", fuzz_shader_test },
    { "mali400-asm", fuzz_assembler, "mali400" },
    { "mali400-disasm", fuzz_disassembler, "mali400" },
    { "a2xx-asm", fuzz_assembler, "a2xx" },
    { "a2xx-disasm", fuzz_disassembler, "a2xx" },
    { "dxil-disasm", fuzz_disassembler, "dxil" },
-   { "mali400-vtest", fuzz_vtest, "mali400" },
-   { "a2xx-vtest", fuzz_vtest, "a200" },
+   { "mali400-vtest", fuzz_vtest, "mali400", .reads_words = true },
+   { "a2xx-vtest", fuzz_vtest, "a200", .reads_words = true },
    { "mali400-stream", fuzz_mali_job },
    { "a2xx-stream", fuzz_a2xx_submission },
 };

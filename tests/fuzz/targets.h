@@ -17,7 +17,12 @@ typedef bool fuzz_function(const struct fuzz_input *input, const char *variant);
 fuzz_function fuzz_compile, fuzz_serialized, fuzz_shader_test, fuzz_assembler, fuzz_disassembler,
    fuzz_vtest, fuzz_mali_job, fuzz_a2xx_submission;
 
-struct fuzz_target;
+struct fuzz_target {
+   const char *name;
+   fuzz_function *run;
+   const char *variant;
+   bool reads_words; /* of 32 bits: mostly counts, handles and enumerations */
+};
 
 /* Exits if there is none. */
 const struct fuzz_target *fuzz_find_target(const char *name);
