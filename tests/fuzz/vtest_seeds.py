@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import client
 from client import (BIND, BLEND, BUFFER, CREATE, DEPTH, ELEMENTS, RASTERIZER, RGBA, SAMPLER, SIZE,
                     SURFACE, VIEW, floats, order)
-from peers import BUSY_WAIT, CREATE_RESOURCE, GET, PUT, piece, submit, words
+from peers import BUSY_WAIT, GET, PUT, piece, submit, words
 
 STENCIL_REFERENCE, BLEND_COLOR, SCISSOR, STIPPLE, CLIP_PLANES = 13, 14, 15, 22, 23
 RGB565, L8A8, Z16, Z24S8, SRGB, FLOAT4, UNORM8X4 = 7, 12, 16, 19, 104, 31, 67
@@ -40,12 +40,11 @@ class Recording(client.Client):
 
     def texture(self, kind, format):
         """Has two levels if it may, and texels in the first."""
-        handle = next(self.handles)
         height, depth = 1 if kind == "1D" else SIZE, 2 if kind == "3D" else 1
-        self.memories.append(bytes(range(0, 256, 4)))
-        self.sendall(words(11, CREATE_RESOURCE, handle, TEXTURE_KINDS[kind], format, 0, SIZE,
-                           height, depth, 1, kind != "RECT", 0, 512) +
-                     client.transfer(PUT, handle, SIZE, height))
+        handle, memory = self.create(TEXTURE_KINDS[kind], format, SIZE, height, size=512,
+                                     depth=depth, last_level=kind != "RECT")
+        memory.extend(range(0, 256, 4))
+        self.sendall(client.transfer(PUT, handle, SIZE, height))
         return handle
 
     def is_served(self, handle=0):

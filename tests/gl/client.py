@@ -35,10 +35,11 @@ def order(opcode, *values, of=0):
     return command(opcode | of << 8, words(*values))
 
 
-def creation(handle, kind, format, width, height=1, bind=0, layers=1, size=None):
+def creation(handle, kind, format, width, height=1, bind=0, layers=1, size=None, depth=1,
+             last_level=0):
     size = width * height * (1 if kind == BUFFER else 4) if size is None else size
-    return words(11, CREATE_RESOURCE, handle, kind, format, bind, width, height, 1, layers, 0, 0,
-                 size)
+    return words(11, CREATE_RESOURCE, handle, kind, format, bind, width, height, depth, layers,
+                 last_level, 0, size)
 
 
 def transfer(request, handle, width, height=1, level=0, x=0, offset=0):
